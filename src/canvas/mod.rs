@@ -1,0 +1,1 @@
+//! Fonts, text measurement, and where slide, subtitles and presenter sit in the picture.

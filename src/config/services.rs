@@ -1,0 +1,85 @@
+//! The settled choice of chat model, voice and presenter, as each of those modules receives it.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+/// An API key. It has no `Display` and no `Serialize`, so it cannot slip into a message or a file.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn new(key: impl Into<String>) -> Self {
+        Self(key.into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("***")
+    }
+}
+
+/// The chat model that the user chose, by provider, by URL, or both.
+#[derive(Debug, Clone, Default)]
+pub struct ChatSettings {
+    pub provider: Option<String>,
+    pub url: Option<String>,
+    pub model: Option<String>,
+    pub key: Option<Secret>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tts {
+    #[default]
+    Local,
+    Cosyvoice,
+    Openai,
+}
+
+#[derive(Debug, Clone)]
+pub struct VoiceSettings {
+    pub engine: Tts,
+    pub url: Option<String>,
+    /// The service's model; for CosyVoice its version, `1`, `2` or `3`.
+    pub model: Option<String>,
+    pub key: Option<Secret>,
+    pub voice: Option<String>,
+    pub speed: f32,
+}
+
+impl Default for VoiceSettings {
+    fn default() -> Self {
+        Self { engine: Tts::Local, url: None, model: None, key: None, voice: None, speed: 1.0 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AvatarEngine {
+    #[default]
+    Builtin,
+    Duix,
+    Command,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct AvatarSettings {
+    pub engine: AvatarEngine,
+    /// A built-in character, a stored avatar, or the path of a video, a photo or a folder of layers.
+    pub avatar: Option<String>,
+    /// Changes to a drawn character, such as `glasses=round,clothes=#335577`.
+    pub style: Option<String>,
+    pub url: Option<String>,
+    /// Duix's shared data folder, or the folder in which the command runs.
+    pub folder: Option<PathBuf>,
+    /// The `command` engine's argument list, or the one name of a ready setting.
+    pub command: Vec<String>,
+}

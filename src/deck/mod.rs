@@ -1,0 +1,5 @@
+//! Phase 2: an outline becomes a PPTX, and any deck becomes pictures, text and reveal steps.
+
+mod page;
+
+pub use page::*;

@@ -1,0 +1,1 @@
+//! Source documents, as text and pictures.

@@ -1,0 +1,5 @@
+//! Sentences become samples with timings.
+
+mod narration;
+
+pub use narration::Narration;
