@@ -1,1 +1,5 @@
 //! Speech becomes pictures of a presenter.
+
+mod performance;
+
+pub use performance::{Performance, Performer, Shape};
