@@ -10,6 +10,7 @@ use crate::error::{Exit, Fault, Result};
 
 /// The longest outline, script file or text document that is read.
 const TEXT_LIMIT: u64 = 20 << 20;
+const TEMPORARY: &str = ".zhike-";
 
 /// Reads a file, refusing one of more than `limit` bytes before any of it is loaded.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -43,6 +44,22 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     pending.commit()
 }
 
+/// Leaves a file alone if it is already right, so that it may stay open in another program.
+pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|present| present == bytes) { Ok(()) } else { write(path, bytes) }
+}
+
+/// Deletes the temporary files that killed runs left under `folder`.
+pub(super) fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            sweep(&entry.path());
+        } else if entry.file_name().to_string_lossy().starts_with(TEMPORARY) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 /// A file in the making, for writers that need a path. It is deleted unless it is committed.
 pub struct Pending {
     temporary: PathBuf,
@@ -61,7 +78,7 @@ impl Pending {
             fs::create_dir_all(folder).map_err(|error| io_fault(folder, &error))?;
         }
         let count = COUNT.fetch_add(1, Ordering::Relaxed);
-        let temporary = folder.join(format!(".zhike-{}-{count}.tmp", std::process::id()));
+        let temporary = folder.join(format!("{TEMPORARY}{}-{count}.tmp", std::process::id()));
         Ok(Self { temporary, target: target.to_owned() })
     }
 

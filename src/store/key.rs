@@ -37,6 +37,11 @@ impl Key {
         Ok(hasher.key())
     }
 
+    /// Enough of the hash to tell the files of one folder apart.
+    pub fn short(&self) -> String {
+        self.0.chars().take(8).collect()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

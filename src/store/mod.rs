@@ -4,7 +4,11 @@ mod cache;
 mod files;
 pub mod json;
 mod key;
+mod lesson;
+mod state;
 
 pub use cache::Cache;
-pub use files::{Pending, decode_text, io_fault, read, read_text, write};
+pub use files::{Pending, decode_text, io_fault, read, read_text, write, write_if_changed};
 pub use key::Key;
+pub use lesson::{Lesson, Lock};
+pub use state::{Checkpoint, State};
