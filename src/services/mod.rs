@@ -1,1 +1,3 @@
 //! Everything that crosses the network.
+
+pub mod http;
