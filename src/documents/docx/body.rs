@@ -1,0 +1,217 @@
+//! The walk through a DOCX's paragraphs and tables.
+
+use std::collections::BTreeMap;
+
+use roxmltree::Node;
+
+use super::numbering::Numbering;
+use super::package::{Link, Package};
+use super::{attribute, child, children, is_on, value};
+use crate::documents::text::{Rank, split_label};
+use crate::documents::{Block, Reading};
+
+/// A bold line with no style ranks below every numbered heading.
+const BOLD_LEVEL: u8 = 200;
+const MOST_COLUMNS: usize = 64;
+
+pub struct Styles<'a, 'x>(BTreeMap<&'a str, Node<'a, 'x>>);
+
+impl<'a, 'x> Styles<'a, 'x> {
+    pub fn new(root: Node<'a, 'x>) -> Self {
+        Self(children(root, "style").filter_map(|s| Some((attribute(s, "styleId")?, s))).collect())
+    }
+
+    /// A style and those that it is based on.
+    fn chain(&self, id: Option<&str>) -> Vec<Node<'a, 'x>> {
+        let find = |id: Option<&str>| self.0.get(id?).copied();
+        std::iter::successors(find(id), |&style| find(value(style, "basedOn"))).take(16).collect()
+    }
+}
+
+/// What one paragraph holds.
+#[derive(Default)]
+struct Content<'a, 'x> {
+    text: String,
+    has_light_text: bool,
+    /// Relationship ids.
+    pictures: Vec<&'a str>,
+    text_boxes: Vec<Node<'a, 'x>>,
+}
+
+pub struct Body<'r, 'p, 'a, 'x> {
+    reading: &'r mut Reading<'p>,
+    package: Package,
+    links: BTreeMap<String, Link>,
+    styles: Styles<'a, 'x>,
+    numbering: Numbering,
+    /// The text before a deleted paragraph mark, which runs on into the next paragraph.
+    carried: String,
+}
+
+impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
+    pub fn new(
+        reading: &'r mut Reading<'p>,
+        package: Package,
+        links: BTreeMap<String, Link>,
+        styles: Styles<'a, 'x>,
+        numbering: Numbering,
+    ) -> Self {
+        Self { reading, package, links, styles, numbering, carried: String::new() }
+    }
+
+    pub fn read(&mut self, parent: Node<'a, 'x>) {
+        for node in parent.children() {
+            match node.tag_name().name() {
+                "p" => self.paragraph(node),
+                "tbl" => self.table(node),
+                "sdt" | "sdtContent" | "customXml" | "ins" | "moveTo" => self.read(node),
+                _ => {}
+            }
+        }
+    }
+
+    fn paragraph(&mut self, node: Node<'a, 'x>) {
+        let mut content = Content { text: std::mem::take(&mut self.carried), ..Content::default() };
+        content.collect(node);
+        let mark = child(node, "pPr").and_then(|properties| child(properties, "rPr"));
+        if mark.is_some_and(|mark| child(mark, "del").or(child(mark, "moveFrom")).is_some()) {
+            self.carried = content.text;
+        } else {
+            self.text(node, content.text, !content.has_light_text);
+        }
+        for id in content.pictures {
+            let part = self.links.get(id).map(|link| link.part.as_str());
+            match part.and_then(|part| Some((part, self.package.bytes(part).ok()?))) {
+                Some((part, bytes)) => self.reading.picture(bytes, String::new(), part),
+                None => self.reading.picture_skipped(id, "只是链接，没有存在文档里"),
+            }
+        }
+        content.text_boxes.into_iter().for_each(|text_box| self.read(text_box));
+    }
+
+    fn text(&mut self, node: Node, text: String, bold: bool) {
+        let own = child(node, "pPr");
+        let style = own.and_then(|own| value(own, "pStyle"));
+        let chain = self.styles.chain(style);
+        let name = chain.first().and_then(|&s| value(s, "name")).unwrap_or_default().to_lowercase();
+        let layers = || own.into_iter().chain(chain.iter().filter_map(|&s| child(s, "pPr")));
+        let numbered = |name| layers().find_map(|layer| value(child(layer, "numPr")?, name));
+
+        let list = numbered("numId");
+        let depth = numbered("ilvl").and_then(|depth| depth.parse().ok());
+        let depth = depth.or_else(|| self.numbering.depth_of_style(list?, style?)).unwrap_or(0);
+        let label = list.and_then(|list| self.numbering.next(list, depth));
+        if name.starts_with("toc ") || text.trim().is_empty() {
+            return;
+        }
+
+        let outline = layers().find_map(|layer| value(layer, "outlineLvl")?.parse::<u8>().ok());
+        let level = match name.strip_prefix("heading ") {
+            _ if name == "title" => Some(0),
+            Some(level) => level.parse().ok(),
+            None => outline.filter(|&level| level < 9).map(|level| level + 1),
+        };
+        let shown = format!("{} {text}", label.as_deref().unwrap_or_default()).trim().to_owned();
+        let rank = split_label(&shown).map(|(rank, ..)| rank);
+        let phrase = shown.chars().count() <= 40 && !shown.ends_with(['。', '；', '，']);
+        let blocks = &mut self.reading.blocks;
+        match (level, label) {
+            (Some(level), _) if phrase => blocks.push(Block::Heading { level, text: shown }),
+            (_, Some(label)) if label.is_empty() || rank.is_none_or(|rank| rank >= Rank::Digit) => {
+                blocks.push(Block::Item { depth: depth as u8, label, text });
+            }
+            (_, None)
+                if bold
+                    && phrase
+                    && rank.is_none()
+                    && !blocks.is_empty()
+                    && !shown.ends_with('：') =>
+            {
+                blocks.push(Block::Heading { level: BOLD_LEVEL, text: shown });
+            }
+            _ => blocks.extend(shown.lines().map(|line| Block::Paragraph(line.to_owned()))),
+        }
+    }
+
+    fn table(&mut self, table: Node<'a, 'x>) {
+        let deleted = |row: &Node| child(*row, "trPr").and_then(|p| child(p, "del")).is_some();
+        let mut grid: Vec<Vec<Vec<Block>>> = Vec::new();
+        for row in children(table, "tr").filter(|row| !deleted(row)) {
+            let mut cells = Vec::new();
+            for cell in children(row, "tc").take(MOST_COLUMNS) {
+                let start = self.reading.blocks.len();
+                self.read(cell);
+                cells.push(self.reading.blocks.split_off(start));
+                let span = child(cell, "tcPr").and_then(|p| value(p, "gridSpan")?.parse().ok());
+                cells.extend((1..span.unwrap_or(1).min(MOST_COLUMNS)).map(|_| Vec::new()));
+            }
+            grid.push(cells);
+        }
+        let words = |cell: &Vec<Block>| {
+            let texts = cell.iter().map(Block::text).filter(|text| !text.is_empty());
+            texts.collect::<Vec<_>>().join(" ")
+        };
+        let rows: Vec<Vec<String>> =
+            grid.iter().map(|row| row.iter().map(words).collect()).collect();
+        // A lesson plan is often one large table that only frames running text.
+        let frames_text = rows.iter().all(|row| row.len() == 1)
+            || rows.iter().flatten().any(|cell| cell.chars().count() > 200);
+        let blocks = grid.into_iter().flatten().flatten();
+        if !frames_text {
+            self.reading.blocks.push(Block::Table(rows));
+        }
+        self.reading
+            .blocks
+            .extend(blocks.filter(|b| frames_text || matches!(b, Block::Picture(_))));
+    }
+}
+
+impl<'a, 'x> Content<'a, 'x> {
+    fn collect(&mut self, parent: Node<'a, 'x>) {
+        for node in parent.children() {
+            let format = |name| child(node, "rPr").is_some_and(|format| is_on(format, name));
+            match node.tag_name().name() {
+                // A fallback repeats its choice, and ruby text is the pinyin above a word.
+                "pPr" | "rPr" | "del" | "moveFrom" | "Fallback" | "rt" => {}
+                "r" if format("vanish") || format("strike") || format("dstrike") => {}
+                "r" => {
+                    let start = self.text.len();
+                    self.collect(node);
+                    self.has_light_text |= !format("b") && !self.text[start..].trim().is_empty();
+                    if child(node, "rPr").and_then(|f| value(f, "vertAlign")) == Some("superscript")
+                    {
+                        self.raise(start);
+                    }
+                }
+                "t" => self.text.push_str(node.text().unwrap_or_default()),
+                "tab" => self.text.push(' '),
+                "br" | "cr" => self.text.push('\n'),
+                "noBreakHyphen" => self.text.push('-'),
+                "blip" => {
+                    self.pictures.extend(attribute(node, "embed").or(attribute(node, "link")))
+                }
+                "imagedata" => self.pictures.extend(attribute(node, "id")),
+                "txbxContent" => self.text_boxes.push(node),
+                // In an equation, a flattened fraction or power would be another number.
+                name @ ("den" | "sup") => {
+                    self.text.push(if name == "den" { '/' } else { '^' });
+                    self.collect(node);
+                }
+                _ => self.collect(node),
+            }
+        }
+    }
+
+    /// 10 with a raised 3 is not 103.
+    fn raise(&mut self, start: usize) {
+        let raised = |c: char| {
+            let index = "0123456789+-".find(c);
+            index.and_then(|index| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().nth(index)).unwrap_or(c)
+        };
+        let run = self.text.split_off(start);
+        // A raised [1] cites a reference.
+        if !run.starts_with('[') {
+            self.text.extend(run.chars().map(raised));
+        }
+    }
+}

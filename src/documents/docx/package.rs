@@ -1,0 +1,95 @@
+//! The ZIP around a DOCX, read within limits and by its relationships, never by guessed names.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+
+use anyhow::{Context, ensure};
+use quick_xml::events::Event;
+use zip::ZipArchive;
+
+use crate::error::Result;
+
+pub const LARGEST_PART: u64 = 100 << 20;
+pub const DEEPEST_XML: usize = 200;
+
+/// Marks an error as a limit that was passed, not as damage.
+#[derive(Debug)]
+pub struct PastLimit;
+
+impl std::fmt::Display for PastLimit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "解压后超过了 {} MB，或者嵌套超过了 {DEEPEST_XML} 层", LARGEST_PART >> 20)
+    }
+}
+
+pub struct Package(ZipArchive<Cursor<Vec<u8>>>);
+
+/// A link from one part to another inside the package.
+pub struct Link {
+    /// The last word of the relationship's type, such as `styles`.
+    pub kind: String,
+    pub part: String,
+}
+
+impl Package {
+    pub fn open(bytes: Vec<u8>) -> Result<Self> {
+        Ok(Self(ZipArchive::new(Cursor::new(bytes))?))
+    }
+
+    pub fn bytes(&mut self, part: &str) -> Result<Vec<u8>> {
+        let file = self.0.by_name(part)?;
+        let size = file.size();
+        ensure!(size <= LARGEST_PART, PastLimit);
+        let mut bytes = Vec::new();
+        file.take(size + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 == size, "the part's size is false");
+        Ok(bytes)
+    }
+
+    /// A part's text, shallow enough to be parsed and walked recursively.
+    pub fn xml(&mut self, part: &str) -> Result<String> {
+        let text = encoding_rs::UTF_8.decode(&self.bytes(part)?).0.into_owned();
+        let (mut reader, mut depth) = (quick_xml::Reader::from_str(&text), 0usize);
+        loop {
+            match reader.read_event()? {
+                Event::Start(_) => depth += 1,
+                Event::End(_) => depth = depth.saturating_sub(1),
+                Event::Eof => return Ok(text),
+                _ => {}
+            }
+            ensure!(depth <= DEEPEST_XML, PastLimit);
+        }
+    }
+
+    /// The links of `part` by id; of the package itself if `part` is empty. Links to anything
+    /// outside the package are left out.
+    pub fn links(&mut self, part: &str) -> Result<BTreeMap<String, Link>> {
+        let (folder, name) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
+        let list = format!("{folder}_rels/{name}.rels");
+        if self.0.index_for_name(&list).is_none() {
+            return Ok(BTreeMap::new());
+        }
+        let xml = self.xml(&list)?;
+        let tree = roxmltree::Document::parse(&xml).context("relationships")?;
+        let inner = tree.descendants().filter(|n| n.attribute("TargetMode") != Some("External"));
+        let links = inner.filter_map(|node| {
+            let kind = node.attribute("Type")?.rsplit('/').next()?.to_owned();
+            let part = resolve(folder, node.attribute("Target")?);
+            Some((node.attribute("Id")?.to_owned(), Link { kind, part }))
+        });
+        Ok(links.collect())
+    }
+}
+
+fn resolve(folder: &str, target: &str) -> String {
+    let mut path = Vec::new();
+    let start = if target.starts_with('/') { "" } else { folder };
+    for step in start.split('/').chain(target.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." => drop(path.pop()),
+            _ => path.push(step),
+        }
+    }
+    path.join("/")
+}
