@@ -1,5 +1,8 @@
 //! Fonts, text measurement, and where slide, subtitles and presenter sit in the picture.
 
+pub mod fonts;
 mod stage;
+mod text;
 
 pub use stage::{Placement, Shape, Stage, fit};
+pub use text::{Face, draw_text, missing_glyphs, text_width};
