@@ -31,7 +31,7 @@ pub enum Source {
 }
 
 impl Source {
-    fn open(&self) -> Result<Input> {
+    pub(super) fn open(&self) -> Result<Input> {
         super::init();
         let stream = match self {
             Self::File(path) => {
@@ -54,7 +54,8 @@ impl Source {
         Ok(Probe { length, video, audio: best(&input, Type::Audio).is_some() })
     }
 
-    pub(super) fn fault(&self, cause: &str) -> anyhow::Error {
+    /// The error for a source that cannot be used.
+    pub fn fault(&self, cause: &str) -> anyhow::Error {
         let fault = Fault::input("bad_media", cause)
             .hint("请用播放器确认它能播放，再另存为 MP4（视频）或 MP3、M4A、WAV（声音）");
         match self {

@@ -1,0 +1,92 @@
+//! One slide's picture as a segment of H.264 that depends on no other.
+
+use anyhow::ensure;
+
+use super::sound::BLOCK;
+use super::{Composer, Preset, Shot};
+use crate::canvas::Stage;
+use crate::error::Result;
+use crate::media::{Packets, h264};
+use crate::units::Frames;
+
+/// Just under ten seconds between key frames. They fall only on even frames and segments end on
+/// odd ones, so two never meet, which would need them numbered differently.
+const KEY_INTERVAL: u64 = 31 * BLOCK.0;
+
+/// The stream's header, then a packet for each frame.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Segment(Packets);
+
+impl Segment {
+    pub fn length(&self) -> Frames {
+        Frames(self.0.count() as u64) - Frames(1)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.as_bytes().to_vec()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Packets::from_bytes(bytes).map(Self)
+    }
+
+    pub(super) fn header(&self) -> &[u8] {
+        self.0.iter().next().unwrap_or_default()
+    }
+
+    pub(super) fn frames(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().skip(1)
+    }
+}
+
+pub fn encode_picture(shot: Shot<'_>, stage: &Stage, preset: &Preset) -> Result<Segment> {
+    ensure!(stage.frame == preset.size(), "画面布局与预设的尺寸不一致");
+    let length = shot.length;
+    let mut composer = Composer::new(shot, stage)?;
+    let mut encoder = h264::Encoder::new(preset.format(), None)?;
+    let mut packets = Packets::default();
+    packets.push(encoder.header());
+    let mut capped = false;
+    for frame in 0..length.0 {
+        let changed = composer.advance()?;
+        // Only footage can outgrow a bit rate. A cap on a still slide would blur it for nothing.
+        let switch = frame % BLOCK.0 == 0 && composer.shows_footage() != capped;
+        if switch {
+            capped = !capped;
+            encoder = h264::Encoder::new(preset.format(), capped.then(|| preset.footage_kbps()))?;
+        }
+        // A fade that was coded as differences would leave a faint ghost of the slide before.
+        let key = switch || frame % KEY_INTERVAL == 0 || Frames(frame) == composer.settled();
+        packets.push(&match key || changed {
+            true => encoder.encode(&mut composer.yuv, key)?,
+            false => encoder.repeat(),
+        });
+    }
+    Ok(Segment(packets))
+}
+
+/// Peak signal-to-noise ratios in decibels.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Psnr {
+    /// Of the mean error over all frames.
+    pub average: f64,
+    /// Of the worst frame.
+    pub worst: f64,
+}
+
+/// Decodes `segment`, and compares the brightness of each frame with the shot as it is composed.
+pub fn luma_psnr(shot: Shot<'_>, stage: &Stage, segment: &Segment) -> Result<Psnr> {
+    let mut composer = Composer::new(shot, stage)?;
+    let mut decoder = h264::Decoder::new(segment.header())?;
+    let (mut error, mut sum, mut worst) = (0.0, 0.0, 0f64);
+    for frame in segment.frames() {
+        let (changed, decoded) = (composer.advance()?, decoder.decode(frame)?);
+        if changed || h264::is_key(frame) {
+            error = decoded.luma_error(&composer.yuv);
+        }
+        sum += error;
+        worst = worst.max(error);
+    }
+    let decibels = |error: f64| 10.0 * (255.0 * 255.0 / error).log10();
+    Ok(Psnr { average: decibels(sum / segment.length().0 as f64), worst: decibels(worst) })
+}
