@@ -1,7 +1,7 @@
 //! Simple LaTeX as plain symbols: `S=\pi r^2` becomes `S=πr²`, which a subtitle can show and
 //! which is then read like any formula that was typed so.
 
-use super::text::{is_han, leading};
+use super::text::{is_han, leading, look_up};
 
 const COMMANDS: &str = "alpha:α beta:β gamma:γ delta:δ epsilon:ε varepsilon:ε zeta:ζ eta:η theta:θ \
     kappa:κ lambda:λ mu:μ nu:ν xi:ξ pi:π rho:ρ sigma:σ tau:τ phi:φ varphi:φ chi:χ psi:ψ omega:ω \
@@ -96,8 +96,7 @@ fn command(source: &mut &str, depth: usize) -> String {
         }
         "bar" | "overline" => item(source, depth) + "\u{304}",
         _ => {
-            let known =
-                COMMANDS.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix(':'));
+            let known = look_up(COMMANDS, name);
             let spaced = source.starts_with(' ');
             known.map_or_else(|| name.to_owned() + if spaced { " " } else { "" }, str::to_owned)
         }

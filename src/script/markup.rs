@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::latex;
-use super::text::{fold, is_han};
-use super::written::value_of;
+use super::text::{fold, is_han, pattern};
+use crate::documents::numerals;
 use crate::units::Samples;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,10 +27,6 @@ pub struct Line {
     pub marks: Vec<(usize, Mark)>,
     /// What was written as LaTeX, where every sign is mathematics.
     pub formulas: Vec<Range<usize>>,
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
 }
 
 static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
@@ -150,7 +146,7 @@ fn mark(found: &Captures) -> Mark {
         found.name("length").map_or("1", |m| m.as_str()).chars().map(fold).collect();
     let count = match length.as_str() {
         "半" => 0.5,
-        length => length.parse().ok().or(value_of(length).map(f64::from)).unwrap_or(1.0),
+        length => numerals::value(length).unwrap_or(1.0),
     };
     let unit = match found.name("unit").map(|unit| unit.as_str()) {
         Some("毫秒") => 1.0,

@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::text::{Words, fold, is_han, is_stop};
-use super::written::value_of;
+use super::text::{Words, fold, is_han, is_stop, leading};
 use super::{Script, Word};
+use crate::documents::numerals;
 use crate::units::Samples;
 
 /// Below this share of a step's text, a likeness is chance.
@@ -77,10 +77,8 @@ impl<'a> Narration<'a> {
         let opening: String = self.words[word..].iter().take(2).map(|word| &*word.spoken).collect();
         match opening.strip_prefix('第') {
             _ if !self.starts_clause(word) => None,
-            Some(rest) => {
-                value_of(super::text::leading(rest, |c| "一二三四五六七八九十".contains(c)))
-                    .map(|n| n as usize)
-            }
+            Some(rest) => numerals::value(leading(rest, |c| "一二三四五六七八九十".contains(c)))
+                .map(|n| n as usize),
             None => {
                 ["首先", "其次"].iter().position(|word| opening.starts_with(word)).map(|n| n + 1)
             }

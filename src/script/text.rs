@@ -1,5 +1,11 @@
 //! Classes of characters, and tests against the word lists that rules are written with.
 
+use regex::Regex;
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("our own patterns are valid")
+}
+
 pub fn is_han(c: char) -> bool {
     matches!(c, '〇' | '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
         || matches!(c, '\u{20000}'..='\u{323AF}')
@@ -52,6 +58,11 @@ pub fn first_chars(text: &str, count: usize) -> &str {
 
 pub fn last_chars(text: &str, count: usize) -> &str {
     &text[text.char_indices().rev().take(count).last().map_or(text.len(), |(at, _)| at)..]
+}
+
+/// The value for `key` in a list of `key:value` pairs with spaces between them.
+pub fn look_up(pairs: &'static str, key: &str) -> Option<&'static str> {
+    pairs.split(' ').find_map(|pair| pair.strip_prefix(key)?.strip_prefix(':'))
 }
 
 /// Words with spaces between them.

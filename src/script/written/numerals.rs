@@ -1,8 +1,12 @@
-//! Numbers in Chinese words.
+//! Numbers as they are typed, and in Chinese words.
+
+use crate::script::text::{first_chars, leading};
 
 const DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 /// Longer numbers are read digit by digit.
 const LONGEST_CARDINAL: usize = 13;
+/// A longer run of digits is taken in pieces, so that no word is too long to speak.
+const LONGEST_RUN: usize = 18;
 
 fn digit(c: char) -> Option<char> {
     c.to_digit(10).map(|value| DIGITS[value as usize])
@@ -11,6 +15,16 @@ fn digit(c: char) -> Option<char> {
 /// 二零二六. Anything but digits is left out.
 pub fn digits(text: &str) -> String {
     text.chars().filter_map(digit).collect()
+}
+
+/// 幺幺九, as telephone and room numbers are said.
+pub fn dialled(text: &str) -> String {
+    digits(text).replace('一', "幺")
+}
+
+/// As a rank or a label, which is never 两.
+pub fn ordinal(text: &str) -> String {
+    cardinal(text).replace('两', "二")
 }
 
 /// A whole number: 一万零一十一, 两百, 一千二百.
@@ -27,7 +41,8 @@ pub fn cardinal(text: &str) -> String {
             match (c, place % 4) {
                 ('1', 1) if index == 0 => {}
                 ('2', 3) => words.push('两'),
-                ('2', 0 | 2) if index == 0 && place > 0 => words.push('两'),
+                ('2', 0) if index == 0 && place > 0 => words.push('两'),
+                ('2', 2) if index == 0 && text[1..].starts_with("00") => words.push('两'),
                 _ => words.extend(digit(c)),
             }
             words += ["", "十", "百", "千"][place % 4];
@@ -42,7 +57,53 @@ pub fn cardinal(text: &str) -> String {
     if words.is_empty() { "零".to_owned() } else { words }
 }
 
-/// The value of a Chinese number below a hundred.
-pub fn value_of(words: &str) -> Option<u32> {
-    (1..100).find(|value| cardinal(&value.to_string()) == words.replace('两', "二"))
+/// `5,800.25`, without a sign.
+pub struct Number<'a> {
+    pub text: &'a str,
+    /// Without separators.
+    pub whole: String,
+    pub decimals: &'a str,
+}
+
+pub fn leading_digits(text: &str) -> &str {
+    first_chars(leading(text, |c| c.is_ascii_digit()), LONGEST_RUN)
+}
+
+impl<'a> Number<'a> {
+    /// The number that `text` starts with.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut whole = Some(leading_digits(text)).filter(|digits| !digits.is_empty())?.to_owned();
+        let mut rest = &text[whole.len()..];
+        let grouped = whole.len() <= 3 && !whole.starts_with('0');
+        while let Some(tail) = rest.strip_prefix([',', ' ']).filter(|_| grouped) {
+            let group = leading_digits(tail);
+            // Standards write 10 000 with a space, but 100 200 is two numbers.
+            let separates =
+                rest.starts_with(',') || group == "000" || group == "500" && whole.len() < 3;
+            if group.len() != 3 || !separates || whole.len() + 3 > LONGEST_CARDINAL {
+                break;
+            }
+            whole += group;
+            rest = &tail[3..];
+        }
+        let decimals = rest.strip_prefix('.').map_or("", leading_digits);
+        let length = text.len() - rest.len() + decimals.len() + usize::from(!decimals.is_empty());
+        Some(Self { text: &text[..length], whole, decimals })
+    }
+
+    /// Whether it is digits and nothing else.
+    pub fn is_plain(&self) -> bool {
+        self.text.len() == self.whole.len()
+    }
+
+    pub fn value(&self) -> f64 {
+        format!("{}.{}0", self.whole, self.decimals).parse().unwrap_or(0.0)
+    }
+
+    pub fn chinese(&self) -> String {
+        match self.decimals {
+            "" => cardinal(&self.whole),
+            decimals => format!("{}点{}", cardinal(&self.whole), digits(decimals)),
+        }
+    }
 }

@@ -1,0 +1,98 @@
+//! What a reader of figures sees, and what it answers.
+
+use super::{Doubt, Kind};
+use crate::script::Language;
+use crate::script::text::{is_han, is_latin};
+
+const CLAUSE_ENDS: &str = "，。；！？：;";
+const RELATIONS: [char; 4] = ['=', '≈', '≠', '≡'];
+
+/// All text is folded to half width.
+pub struct Place<'a> {
+    pub before: &'a str,
+    /// What may be taken: from here to the next mark. Never empty.
+    pub rest: &'a str,
+    /// From here on, past any marks.
+    pub ahead: &'a str,
+    pub in_latex: bool,
+    pub language: Language,
+}
+
+/// How many bytes of [`Place::rest`] were taken, and how they are said.
+pub struct Said {
+    pub length: usize,
+    pub spoken: String,
+    pub kind: Kind,
+    pub doubt: Option<Doubt>,
+}
+
+impl Said {
+    /// Without words in `spoken`, it is punctuation.
+    pub fn new(length: usize, spoken: impl Into<String>) -> Self {
+        let spoken = spoken.into();
+        let audible = spoken.contains(|c| is_han(c) || is_latin(c));
+        let kind = if audible { Kind::Figure } else { Kind::Punctuation };
+        Self { length, spoken, kind, doubt: None }
+    }
+
+    pub fn doubted(self, alternative: Option<String>) -> Self {
+        let doubt = Doubt { text: String::new(), reading: self.spoken.clone(), alternative };
+        Self { doubt: Some(doubt), ..self }
+    }
+}
+
+/// A digit, a Latin or Greek letter, or the like.
+pub fn is_symbol(c: char) -> bool {
+    c.is_alphanumeric() && !is_han(c)
+}
+
+pub fn ends_operand(text: &str) -> bool {
+    text.trim_end().ends_with(|c| is_symbol(c) || ")）]%°℃′|\u{304}".contains(c))
+}
+
+pub fn starts_operand(text: &str) -> bool {
+    text.trim_start()
+        .trim_start_matches('-')
+        .starts_with(|c| is_symbol(c) || "(（[√|∠△∞".contains(c))
+}
+
+impl Place<'_> {
+    pub fn say<'w>(&self, chinese: &'w str, english: &'w str) -> &'w str {
+        if self.language == Language::Chinese { chinese } else { english }
+    }
+
+    /// What follows the next `length` bytes.
+    pub fn after(&self, length: usize) -> &str {
+        &self.ahead[length..]
+    }
+
+    pub fn clause_before(&self) -> &str {
+        self.before.rsplit(|c| CLAUSE_ENDS.contains(c)).next().unwrap_or("")
+    }
+
+    pub fn clause_ahead(&self) -> &str {
+        self.ahead.split(|c| CLAUSE_ENDS.contains(c)).next().unwrap_or("")
+    }
+
+    /// The words before, without the 是, 为 or colon that leads up to a value.
+    pub fn subject(&self) -> &str {
+        self.before.trim_end_matches([' ', '是', '为', '：', ':', '“', '"', '（', '('])
+    }
+
+    pub fn after_relation(&self) -> bool {
+        self.clause_before().contains(RELATIONS)
+    }
+
+    /// Whether `-` and `/` here are arithmetic.
+    pub fn in_formula(&self) -> bool {
+        self.in_latex || self.after_relation() || self.clause_ahead().contains(RELATIONS)
+    }
+
+    /// The letters, digits and joining signs just before, as in a model number or an address.
+    pub fn run_before(&self) -> &str {
+        let start = self
+            .before
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "-./:_".contains(c));
+        &self.before[start.len()..]
+    }
+}

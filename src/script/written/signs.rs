@@ -1,0 +1,321 @@
+//! Everything that is no word and no number: operators, powers, Greek letters and punctuation.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::place::{Place, Said, ends_operand, is_symbol, starts_operand};
+use super::quantity::is_operator;
+use super::spoken;
+use crate::script::latex::{SUBSCRIPTS, SUPERSCRIPTS, transliterate};
+use crate::script::text::{
+    Words, entries, first_chars, is_closer, is_han, is_latin, is_opener, is_stop, last_chars,
+    leading,
+};
+
+const SIGNS: &str = include_str!("../../../assets/readings/signs.txt");
+const MENUS: Words = Words("点击 单击 选择 菜单 打开 依次 进入 选项卡");
+const TIME_WORDS: Words = Words("年 月 日 号 点 时 分 周一 周二 周三 周四 周五 周六 午");
+
+pub fn read(place: &Place) -> Said {
+    let sign = first_chars(place.rest, 1);
+    let first = sign.chars().next().unwrap_or(' ');
+    let run = first_chars(leading(place.rest, |c| c == first), 12);
+    power(place)
+        .or_else(|| numeral(place, sign))
+        .or_else(|| repeated(place, first, run))
+        .or_else(|| listed(place).filter(|said| said.length > sign.len()))
+        .or_else(|| by_context(place, first).map(|words| Said::new(sign.len(), words)))
+        .or_else(|| listed(place))
+        .unwrap_or_else(|| match first {
+            _ if is_stop(first) || is_opener(first) || is_closer(first) || first == '"' => {
+                Said::new(sign.len(), sign)
+            }
+            // A letter of a script that the voice does not speak.
+            _ if first.is_alphabetic() => Said::new(sign.len(), "").doubted(None),
+            _ => Said::new(sign.len(), ""),
+        })
+}
+
+/// The signs that are always read the same way; the list has the longer ones first.
+fn listed(place: &Place) -> Option<Said> {
+    entries(SIGNS).find_map(|line| {
+        let (signs, words) = line.split_once(' ')?;
+        let sign = signs.split(',').find(|sign| place.rest.starts_with(sign))?;
+        let (chinese, english) = words.split_once(' ')?;
+        Some(Said::new(sign.len(), place.say(chinese, english)))
+    })
+}
+
+fn power(place: &Place) -> Option<Said> {
+    let [plain, raised] = SUPERSCRIPTS;
+    let (length, exponent) = match place.rest.strip_prefix('^') {
+        Some(rest) if rest.starts_with('(') => {
+            let inner = rest[1..].split_once(')')?.0;
+            (inner.len() + 3, Some(inner).filter(|inner| inner.len() <= 12)?.to_owned())
+        }
+        Some(rest) => {
+            let unsigned = rest.strip_prefix('-').unwrap_or(rest);
+            let digits = first_chars(leading(unsigned, |c| c.is_ascii_digit()), 6);
+            let letter = first_chars(leading(unsigned, is_symbol), 1);
+            let length = rest.len() - unsigned.len() + digits.len().max(letter.len());
+            (length + 1, rest[..length].to_owned())
+        }
+        None => {
+            let text = first_chars(leading(place.rest, |c| raised.contains(c)), 6);
+            (text.len(), transliterate(text, raised, plain)?)
+        }
+    };
+    if exponent.is_empty() || !ends_operand(place.before) && !place.before.ends_with(is_han) {
+        return None;
+    }
+    let words = || spoken(&exponent, vec![0..exponent.len(); 1], place.language);
+    let said = match exponent.as_str() {
+        _ if place.after(length).starts_with('√') => words() + place.say("次", ""),
+        _ if exponent.ends_with(['+', '-']) => place.say("离子", "ion").to_owned(),
+        "2" => place.say("的平方", "squared").to_owned(),
+        "3" => place.say("的立方", "cubed").to_owned(),
+        _ => format!("{}{}{}", place.say("的", "to the power of "), words(), place.say("次方", "")),
+    };
+    Some(Said::new(length, said))
+}
+
+/// ①, ⑴, Ⅲ, ½ and subscripts.
+fn numeral(place: &Place, sign: &str) -> Option<Said> {
+    let subscript = first_chars(leading(place.rest, |c| SUBSCRIPTS[1].contains(c)), 6);
+    let text = if subscript.is_empty() { sign } else { subscript };
+    let first = sign.chars().next().filter(|c| c.is_numeric() && !is_han(*c) && !c.is_ascii())?;
+    let from = |start: char| (first as u32 - start as u32 + 1).to_string();
+    let digits = match first {
+        'Ⅰ'..='Ⅻ' => from('Ⅰ'),
+        'ⅰ'..='ⅻ' => from('ⅰ'),
+        '❶'..='❿' => from('❶'),
+        '➀'..='➉' => from('➀'),
+        _ => text.nfkc().filter(|&c| c.is_ascii_digit() || c == '⁄' || is_han(c)).collect(),
+    };
+    let lists = matches!(first, '①'..='⒛' | '❶'..='➉') && place.clause_before().trim().is_empty();
+    let pause = if lists { place.say("、", ",") } else { "" };
+    Some(Said::new(text.len(), spoken(&digits, Vec::new(), place.language) + pause))
+}
+
+/// Runs of one sign: an ellipsis, a dash, a blank to fill in, a name left out.
+fn repeated(place: &Place, sign: char, run: &str) -> Option<Said> {
+    let count = run.chars().count();
+    let (before, after) = (place.before, place.after(run.len()));
+    let words = match sign {
+        '…' | '⋯' => "……",
+        _ if count < 2 => return None,
+        '.' | '。' | '·' if count >= 3 => "……",
+        '-' if after.starts_with('>') => return None,
+        '-' if count == 2 && after.starts_with(is_latin) && !before.ends_with(is_symbol) => {
+            place.say("杠杠", "dash dash")
+        }
+        '-' if count == 2 && before.ends_with(is_latin) && !after.starts_with(is_symbol) => {
+            place.say("减减", "minus minus")
+        }
+        '—' | '-' | '─' | '―' => "——",
+        '_' if before.ends_with(is_latin) || after.starts_with(is_latin) => "",
+        '_' => "……",
+        '×' => place.say("某某", "so and so"),
+        '*' if count == 2 && ends_operand(before) && starts_operand(after) => {
+            place.say("的幂", "to the power of")
+        }
+        '*' | '#' | '~' => "",
+        '=' if count > 3 => "",
+        _ if is_stop(sign) && sign != '.' && sign != ':' => first_chars(run, 1),
+        _ => return None,
+    };
+    Some(Said::new(run.len(), words))
+}
+
+/// Signs with several uses.
+fn by_context(place: &Place, sign: char) -> Option<&'static str> {
+    let (before, after) = (place.before, place.after(sign.len_utf8()));
+    let value_before = ends_operand(before) || before.trim_end().ends_with(is_han);
+    let value_after = starts_operand(after) || after.trim_start().starts_with(is_han);
+    let between = ends_operand(before) && starts_operand(after);
+    let joined = before.ends_with(is_symbol) && after.starts_with(is_symbol);
+    let digit_next = after.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    let numbered = before.ends_with(|c: char| c.is_ascii_digit());
+    let pause = place.say("、", ",");
+    Some(match sign {
+        '-' | '–' | '—' | '~' => dash(place, sign, after),
+        '+' if numbered
+            && after.starts_with(is_han)
+            && !place.in_formula()
+            && super::units::follows(after) =>
+        {
+            "多"
+        }
+        '*' | '×' | '✕'
+            if value_before
+                && value_after
+                && (between
+                    || sign != '*'
+                    || place.in_formula()
+                    || before.ends_with(is_han) && after.starts_with(is_han))
+                && !before.ends_with(['打', '画']) =>
+        {
+            place.say("乘", "times")
+        }
+        '×' | '✕' | '✗' | '✘' => place.say("叉", "cross"),
+        '·' | '⋅' if between && (place.in_formula() || numbered) => place.say("乘", "times"),
+        '/' => slash(place, after),
+        '\\' if before.ends_with(|c: char| c.is_ascii_graphic())
+            || after.starts_with(is_symbol) =>
+        {
+            place.say("反斜杠", "backslash")
+        }
+        '<' if is_tag(after.split_once('>').map(|(tag, _)| tag)) => "",
+        '>' if is_tag(before.rsplit_once('<').map(|(_, tag)| tag)) => "",
+        '>' if !between && !digit_next && MENUS.within(place.clause_before()) => pause,
+        '→' if between && numbered || place.in_latex => place.say("到", "to"),
+        '.' if joined
+            || after.starts_with(is_latin)
+                && !before.ends_with(|c: char| c.is_ascii_punctuation()) =>
+        {
+            place.say("点", "dot")
+        }
+        '.' if after.starts_with(['/', '.']) || before.ends_with('.') => place.say("点", "dot"),
+        '.' if before.ends_with(is_latin)
+            && !last_chars(before, 2).starts_with(is_latin)
+            && after.trim_start().starts_with(is_han) =>
+        {
+            pause
+        }
+        ':' if joined && place.in_formula() => place.say("比", "to"),
+        ':' if before.ends_with(is_symbol) && after.starts_with(['\\', '/'])
+            || joined && place.run_before().contains('.') =>
+        {
+            place.say("冒号", "colon")
+        }
+        '_' if place.in_formula() && joined => "",
+        '#' if numbered => place.say("号", ""),
+        '#' if before.ends_with(['C', 'F']) => "sharp",
+        '#' if digit_next => place.say("", "number"),
+        '#' => place.say("井号", "hash"),
+        '&' if between => "and",
+        '!' if place.in_formula()
+            && before.ends_with(is_symbol)
+            && after.starts_with(['=', '/']) =>
+        {
+            place.say("的阶乘", "factorial")
+        }
+        '|' if before.rsplit_once('|').is_some_and(|(_, inner)| is_term(inner)) => {
+            place.say("的绝对值", "in absolute value")
+        }
+        '|' if after.split_once('|').is_some_and(|(inner, _)| is_term(inner)) => "",
+        '|' if between => place.say("竖线", "pipe"),
+        '|' => pause,
+        '√' if !starts_operand(after) => place.say("对勾", "tick"),
+        'φ' | 'Φ' | 'ϕ' | '∅' if digit_next && !place.in_formula() => {
+            place.say("直径", "diameter")
+        }
+        '△' if !after.starts_with(is_latin) => place.say("三角形", "delta"),
+        '′' | '\'' if numbered && before.contains('°') => place.say("分", "minutes"),
+        '″' | '"' if numbered && before.contains(['′', '\'']) && before.contains('°') => {
+            place.say("秒", "seconds")
+        }
+        '(' | '（'
+            if place.in_formula()
+                && (numbered || before.ends_with([')', '）']))
+                && starts_operand(after) =>
+        {
+            place.say("乘", "times")
+        }
+        ')' | '）' => return sum_or_difference(place, after),
+        _ => return None,
+    })
+}
+
+/// `<div>` and `<stdio.h>`, unlike `a<3，b>2`.
+fn is_tag(inner: Option<&str>) -> bool {
+    let name = |c: char| c.is_alphanumeric() || "/.!_".contains(c);
+    inner.is_some_and(|inner| {
+        inner.len() > 1 && inner.chars().all(name) && !inner.starts_with(char::is_numeric)
+            || inner == "p"
+    })
+}
+
+fn is_term(inner: &str) -> bool {
+    !inner.is_empty() && inner.len() <= 8 && inner.chars().all(|c| is_symbol(c) || "+-".contains(c))
+}
+
+fn dash(place: &Place, sign: char, after: &str) -> &'static str {
+    let before = place.before.trim_end();
+    let digit = |c: char| c.is_ascii_digit();
+    let digit_next = after.trim_start().starts_with(digit);
+    let clock = place.run_before().contains(':') || last_chars(before, 3).starts_with('：');
+    let dated = TIME_WORDS.ends(before)
+        && (digit_next || Words("周 下午 次日").starts(after.trim_start()))
+        || digit_next
+            && before.ends_with(digit)
+            && (clock || place.run_before().matches(['.', '/']).count() == 2);
+    match sign {
+        '-' if place.in_formula()
+            && (is_operator(place)
+                || before.ends_with(is_han) && after.trim_start().starts_with(is_han)) =>
+        {
+            place.say("减", "minus")
+        }
+        '-' if place.in_formula() && starts_operand(after) => place.say("负", "minus"),
+        _ if dated => place.say("到", "to"),
+        '~' if after.starts_with('/') => place.say("波浪号", "tilde"),
+        '~' if after.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == '-')
+            && before.ends_with(|c: char| c.is_alphanumeric() || c == '%') =>
+        {
+            place.say("到", "to")
+        }
+        '~' => "",
+        _ if digit_next
+            && before.ends_with(digit)
+            && Words("比分 战胜 获胜 领先").within(place.before) =>
+        {
+            "比"
+        }
+        _ if digit_next && place.before.ends_with(digit) => place.say("杠", "dash"),
+        '-' if place.before.ends_with(is_symbol) => "",
+        '-' if after.starts_with(is_latin) && !place.before.ends_with(is_han) => {
+            place.say("杠", "dash")
+        }
+        '-' if after.starts_with(is_symbol) => "",
+        _ => place.say("、", ","),
+    }
+}
+
+fn slash(place: &Place, after: &str) -> &'static str {
+    let (before, run) = (place.before, place.run_before());
+    let path = run.starts_with(['/', '.'])
+        || run.contains(":/")
+        || run.ends_with(':')
+        || run.matches('.').count() >= 2
+        || after.starts_with(is_latin)
+            && !before.ends_with(is_symbol)
+            && !before.ends_with([')', '）'])
+            && !(before.ends_with(is_han) && place.in_formula());
+    let quoted = before.ends_with(|c| is_opener(c) || c == ' ') && after.starts_with(is_closer);
+    if path || quoted {
+        place.say("斜杠", "slash")
+    } else if place.in_formula() {
+        place.say("除以", "over")
+    } else if before.ends_with(is_latin) && after.starts_with(is_latin) {
+        ""
+    } else if before.ends_with(['元', '次', '米', '克', '转']) && super::units::follows(after)
+    {
+        "每"
+    } else {
+        place.say("、", ",")
+    }
+}
+
+/// A bracket that groups is heard as in 长加宽的和乘二.
+fn sum_or_difference(place: &Place, after: &str) -> Option<&'static str> {
+    let (outside, inner) = place.clause_before().rsplit_once(['(', '（'])?;
+    let factor = |c| "×*·/÷√²³^(（)）".contains(c);
+    let grouped = after.trim_start().starts_with(factor)
+        || outside.trim_end().ends_with(|c: char| factor(c) || c.is_ascii_digit() || c == '-');
+    let last = inner
+        .trim_start_matches('-')
+        .rfind(['+', '-'])
+        .filter(|_| grouped && !inner.contains([')', '）']))?;
+    let adds = inner.trim_start_matches('-')[last..].starts_with('+');
+    Some(if adds { place.say("的和", ",") } else { place.say("的差", ",") })
+}
