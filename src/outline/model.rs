@@ -149,3 +149,24 @@ pub struct Quiz {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub explanation: String,
 }
+
+impl Slide {
+    /// Every piece of text that the slide shows, title first.
+    pub fn texts(&self) -> Vec<&str> {
+        let mut texts = vec![&self.title, &self.subtitle];
+        texts.extend(&self.points);
+        texts.extend(self.columns.iter().flat_map(|c| std::iter::once(&c.title).chain(&c.points)));
+        texts.extend(self.figures.iter().flat_map(|figure| [&figure.value, &figure.label]));
+        texts.extend(self.table.iter().flatten());
+        if let Some(chart) = &self.chart {
+            texts.extend(chart.categories.iter().chain(chart.series.iter().map(|s| &s.name)));
+        }
+        texts.extend(self.quote.iter().flat_map(|quote| [&quote.text, &quote.by]));
+        if let Some(quiz) = &self.quiz {
+            texts.extend(
+                [&quiz.question].into_iter().chain(&quiz.options).chain([&quiz.explanation]),
+            );
+        }
+        texts.into_iter().map(String::as_str).filter(|text| !text.is_empty()).collect()
+    }
+}

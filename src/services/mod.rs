@@ -1,3 +1,4 @@
 //! Everything that crosses the network.
 
+pub mod chat;
 pub mod http;

@@ -1,0 +1,141 @@
+//! Which pieces a lesson of limited length takes: the weightiest first, with less for what has
+//! been said already and for a section that has had its turn.
+
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::speech;
+use crate::outline::length::speech_seconds;
+use crate::outline::material::{Body, Material, Piece};
+use crate::outline::words::{Pairs, count};
+
+/// Opening a section costs a slide, a few words, and a place in the agenda and the summary.
+const SECTION_SECONDS: f32 = 4.0;
+
+static CUES: LazyLock<Vec<(f32, Regex)>> = LazyLock::new(|| {
+    let rows = include_str!("../../../assets/condense/cues.tsv").lines();
+    let cue = |row: &str| {
+        let (weight, pattern) = row.split_once('\t')?;
+        Some((weight.parse().ok()?, Regex::new(pattern).ok()?))
+    };
+    rows.filter(|row| !row.starts_with('#')).map(|row| cue(row).expect("a tested asset")).collect()
+});
+
+pub struct Ranking<'a> {
+    material: &'a Material<'a>,
+    pub weights: Vec<f32>,
+    seconds: Vec<f32>,
+    pairs: Vec<Pairs>,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(material: &'a Material, topic: &str, speed: f32) -> Self {
+        let pieces = &material.pieces;
+        let pairs: Vec<Pairs> = pieces.iter().map(|piece| Pairs::of(&piece.body.text())).collect();
+        // The topic can point at a part of a document, unless it merely repeats the title.
+        let topic = Pairs::of(topic);
+        let weight = |(index, piece): (usize, &Piece)| {
+            let section = &material.sections[piece.section];
+            let focus =
+                topic.share_in(&pairs[index]).max(topic.share_in(&Pairs::of(&section.title)));
+            let narrow = topic.share_in(&Pairs::of(&section.document)) < 0.7;
+            let opens = index == 0 || pieces[index - 1].section != piece.section;
+            weight(piece)
+                * if opens { 1.3 } else { 1.0 }
+                * (1.0 + focus * if narrow { 4.0 } else { 0.3 })
+        };
+        let weights = pieces.iter().enumerate().map(weight).collect();
+        let seconds = |piece: &Piece| speech_seconds(&speech::of(&piece.body), speed) + 1.0;
+        Self { material, weights, seconds: pieces.iter().map(seconds).collect(), pairs }
+    }
+
+    /// Adds to `chosen` until no more fits in `budget` seconds.
+    pub fn fill(&self, mut chosen: Vec<bool>, budget: f32) -> Vec<bool> {
+        let pieces = &self.material.pieces;
+        let mut said = Said {
+            pairs: Pairs::default(),
+            by_section: vec![0.0; self.material.sections.len()],
+            seconds: 0.0,
+        };
+        (0..pieces.len())
+            .filter(|&index| chosen[index])
+            .for_each(|index| self.say(index, &mut said));
+
+        // A piece's worth only falls as others are taken, so a stale entry is an upper bound.
+        let entry = |index: usize, said: &Said| {
+            (self.worth(index, said).to_bits(), std::cmp::Reverse(index))
+        };
+        let open = (0..pieces.len()).filter(|&index| !chosen[index]);
+        let mut queue: BinaryHeap<_> = open.map(|index| entry(index, &said)).collect();
+        let mut waiting = BTreeMap::<usize, Vec<usize>>::new();
+        while let Some((_, std::cmp::Reverse(index))) = queue.pop() {
+            if let Some(&need) = pieces[index].needs.iter().find(|&&need| !chosen[need]) {
+                waiting.entry(need).or_default().push(index);
+                continue;
+            }
+            if said.seconds > 0.0 && said.seconds + self.cost(index, &said) > budget {
+                continue;
+            }
+            let fresh = entry(index, &said);
+            if queue.peek().is_some_and(|next| *next > fresh) {
+                queue.push(fresh);
+                continue;
+            }
+            chosen[index] = true;
+            self.say(index, &mut said);
+            queue.extend(
+                waiting.remove(&index).into_iter().flatten().map(|next| entry(next, &said)),
+            );
+        }
+        chosen
+    }
+
+    fn cost(&self, index: usize, said: &Said) -> f32 {
+        let opens = said.by_section[self.material.pieces[index].section] == 0.0;
+        self.seconds[index] + if opens { SECTION_SECONDS } else { 0.0 }
+    }
+
+    fn worth(&self, index: usize, said: &Said) -> f32 {
+        let repeated = self.pairs[index].share_in(&said.pairs);
+        let novelty = (1.0 - repeated * repeated * 1.6).max(0.02);
+        let turn = said.by_section[self.material.pieces[index].section];
+        self.weights[index] * novelty / (1.0 + turn / 90.0)
+    }
+
+    fn say(&self, index: usize, said: &mut Said) {
+        said.seconds += self.cost(index, said);
+        said.by_section[self.material.pieces[index].section] += self.seconds[index];
+        said.pairs.add(&self.pairs[index]);
+    }
+}
+
+struct Said {
+    pairs: Pairs,
+    /// In seconds.
+    by_section: Vec<f32>,
+    seconds: f32,
+}
+
+fn weight(piece: &Piece) -> f32 {
+    let text = piece.body.text();
+    let cues = |text: &str| {
+        CUES.iter().filter(|(_, cue)| cue.is_match(text)).map(|c| c.0).product::<f32>()
+    };
+    // Long sentences are hard to follow by ear.
+    let brevity = |text: &str| (60.0 / count(text) as f32).min(1.0);
+    match &piece.body {
+        Body::Sentence(text) => cues(text) * brevity(text) * (count(text) as f32 / 12.0).min(1.0),
+        // Of two procedures the shorter is the one to teach.
+        Body::List(list) if list.first_step.is_some() => 6.0 + brevity(&text),
+        Body::List(list) if piece.article.is_empty() => 2.0 * cues(&list.lead).max(1.0),
+        Body::List(list) => {
+            cues(&list.lead) * brevity(&list.lead) * (brevity(&text) * 1.5).min(1.2)
+        }
+        Body::Table { lead, .. } => 2.0 * cues(lead).max(1.0),
+        Body::Picture { caption, .. } if caption.is_empty() => 2.0,
+        Body::Picture { .. } => 4.0,
+        Body::Event { .. } => 1.0 + 3.0 * f32::from(piece.section == 0),
+    }
+}

@@ -1,0 +1,45 @@
+//! What belongs to a web page or a wiki and not to a lesson.
+
+use crate::documents::text::split_label;
+use crate::outline::words::{bare, pattern};
+
+/// Without addresses, invitations to edit, and the spaces that some writers put around numbers.
+pub fn clean(text: &str) -> String {
+    let junk = pattern!(concat!(
+        r"[（(]\s*(?:欢迎|有?待)(?:大家)?(?:补充|完善|更新)[^）)]{0,8}[）)]|\[(?:[0-9]{1,3}|编辑)\]",
+        r"|[（(]?(?:(?:详见|参见|网址|链接)[：:]?\s*)?(?:https?://|www\.)[!-'*-~]+[）)]?",
+    ));
+    let text = junk.replace_all(text, "");
+    let text = pattern!(r"([^\x00-\x7F]), ?").replace_all(&text, "$1，");
+    let text = pattern!(r"(\p{Han})\s*&\s*(\p{Han})").replace_all(&text, "${1}和$2");
+    let text = pattern!(r"([^\x00-\x7F]) +([!-<>-~])").replace_all(&text, "$1$2");
+    let text = pattern!(r"([!-<>-~，。；：、]) +([^\x00-\x7F])").replace_all(&text, "$1$2");
+    let text = match text.contains(['（', '(']) {
+        true => text.trim(),
+        false => text.trim().trim_end_matches('）'),
+    };
+    if text.contains(char::is_alphanumeric) { text.to_owned() } else { String::new() }
+}
+
+/// A sentence about the page itself.
+pub fn is_about_the_page(sentence: &str) -> bool {
+    pattern!(concat!(
+        r"(?i)(?:提出|提交|欢迎).{0,6}(?:issue|pull request)|扫码关注|关注.{0,6}公众号|点击(?:这里|此处|下方|上方|蓝字)",
+        r"|版权所有|转载请|^(?:责任编辑|编辑|来源|作者|供稿|审核|抄送|联系人)[：:]|^特此(?:通知|公告|说明)|^（?此页无正文",
+    ))
+    .is_match(sentence)
+}
+
+/// Without its number, and without the spaces of `总 则`.
+pub fn heading(text: &str) -> String {
+    let rest = split_label(text).map(|(.., rest)| rest).filter(|rest| !rest.is_empty());
+    let text = clean(rest.unwrap_or(text));
+    let spread = text.split(' ').all(|word| word.chars().count() == 1);
+    bare(&if spread { text.replace(' ', "") } else { text }).to_owned()
+}
+
+/// A heading under which nothing is to be taught.
+pub fn is_back_matter(heading: &str) -> bool {
+    pattern!(r"(?i)^(?:参考(?:文献|资料|链接)|外部链接|相关链接|致谢|版权声明|references)$")
+        .is_match(heading)
+}

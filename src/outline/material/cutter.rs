@@ -1,0 +1,315 @@
+//! The walk that cuts one document into sections and pieces.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::clean::{clean, heading, is_about_the_page, is_back_matter};
+use super::{Body, List, Material, Piece, Section, lists};
+use crate::documents::text::{Rank, split_label};
+use crate::documents::{Block, Document, Picture};
+use crate::outline::words::{Pairs, bare, clauses, count, pattern, sentences};
+use crate::store::Key;
+
+const MOST_ROWS: usize = 8;
+/// A longer "sentence" is cut at its clauses, or nothing of it could be chosen.
+const LONGEST_SENTENCE: usize = 200;
+
+struct Cutter<'m, 'a> {
+    material: &'m mut Material<'a>,
+    document: &'a Document,
+    one_of_several: bool,
+    headings: Vec<(u8, String)>,
+    article: String,
+    /// The first piece of each article.
+    articles: BTreeMap<String, usize>,
+    /// Words that introduce the list or table to come.
+    lead: String,
+    first_section: usize,
+}
+
+pub fn cut<'a>(document: &'a Document, one_of_several: bool, material: &mut Material<'a>) {
+    let (first_section, first_piece) = (material.sections.len(), material.pieces.len());
+    let mut cutter = Cutter {
+        material,
+        document,
+        one_of_several,
+        headings: Vec::new(),
+        article: String::new(),
+        articles: BTreeMap::new(),
+        lead: String::new(),
+        first_section,
+    };
+    cutter.open_section();
+    let mut rest = &document.blocks[..];
+    while !rest.is_empty() {
+        rest = &rest[cutter.take(rest)..];
+    }
+    sort_by_section(&mut material.pieces[first_piece..], first_piece);
+}
+
+/// A few pieces were given to the opening section, and have to move there.
+fn sort_by_section(pieces: &mut [Piece], offset: usize) {
+    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    order.sort_by_key(|&index| pieces[index].section);
+    let mut place = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(new, &old)| place[old] = new + offset);
+    pieces.sort_by_key(|piece| piece.section);
+    pieces.iter_mut().flat_map(|piece| &mut piece.needs).for_each(|n| *n = place[*n - offset]);
+}
+
+fn items_at(blocks: &[Block]) -> usize {
+    blocks.iter().take_while(|block| matches!(block, Block::Item { .. })).count()
+}
+
+/// The name in a line such as `成人：` that stands over a list.
+fn group_name(blocks: &[Block]) -> Option<&str> {
+    let [Block::Paragraph(text), Block::Item { .. }, ..] = blocks else { return None };
+    let named = count(text) <= 9 && text.ends_with(['：', ':']) && !announces(text);
+    named.then(|| bare(text))
+}
+
+fn announces(text: &str) -> bool {
+    pattern!(r"下列|以下[^罚拘的]|如下|下表|包括[：:]?$|[，例比]如[：:]?$|有[：:]$").is_match(text)
+}
+
+impl<'a> Cutter<'_, 'a> {
+    /// Uses up the first of `blocks` and whatever belongs with it; returns how many that is.
+    fn take(&mut self, blocks: &'a [Block]) -> usize {
+        let skipped = self.headings.iter().any(|(_, title)| is_back_matter(title));
+        match &blocks[0] {
+            Block::Heading { level, text } => self.heading(*level, text),
+            _ if skipped => {}
+            Block::Item { .. } => return self.list(blocks),
+            Block::Paragraph(_) if group_name(blocks).is_some() => return self.list(blocks),
+            Block::Paragraph(text) => self.paragraph(text, &blocks[1..]),
+            Block::Table(rows) => self.table(rows),
+            Block::Picture(picture) => self.picture(picture),
+        }
+        1
+    }
+
+    fn heading(&mut self, level: u8, text: &str) {
+        self.headings.retain(|(outer, _)| *outer < level);
+        self.headings.push((level, heading(text)));
+        self.article.clear();
+        self.open_section();
+    }
+
+    fn open_section(&mut self) {
+        let title =
+            |heading: Option<&(u8, String)>| heading.map(|h| h.1.clone()).unwrap_or_default();
+        let document = clean(&self.document.title);
+        let part =
+            if self.one_of_several { document.clone() } else { title(self.headings.first()) };
+        self.material.sections.push(Section { part, title: title(self.headings.last()), document });
+    }
+
+    /// The last piece so far, if it is in the current section.
+    fn last(&self) -> Option<usize> {
+        let last = self.material.pieces.len().checked_sub(1)?;
+        (self.material.pieces[last].section + 1 == self.material.sections.len()).then_some(last)
+    }
+
+    fn push(&mut self, body: Body, source: Option<Arc<str>>, needs: Option<usize>) -> &mut Piece {
+        let (text, index) = (body.text(), self.material.pieces.len());
+        let cited = pattern!(r"第[一二三四五六七八九十百零0-9]+条").find_iter(&text);
+        let cited = cited.filter_map(|article| self.articles.get(article.as_str()).copied());
+        let needs = cited.chain(needs).collect();
+        if !self.article.is_empty() {
+            self.articles.entry(self.article.clone()).or_insert(index);
+        }
+        let source = source.unwrap_or_else(|| format!("{} {text}", self.article).trim().into());
+        let (section, article) = (self.material.sections.len() - 1, self.article.clone());
+        self.material.pieces.push(Piece { section, article, body, source, needs });
+        &mut self.material.pieces[index]
+    }
+
+    fn paragraph(&mut self, text: &str, following: &[Block]) {
+        let text = match split_label(text) {
+            Some((Rank::Article, label, rest)) => {
+                self.article = label.to_owned();
+                clean(rest)
+            }
+            Some((Rank::Decimal, _, rest)) => clean(rest),
+            _ => clean(text),
+        };
+        if self.event(&text) {
+            return;
+        }
+        let source: Arc<str> = format!("{} {text}", self.article).trim().into();
+        let mut sentences = sentences(&text);
+        sentences.retain(|sentence| !is_about_the_page(sentence));
+        let before_list = matches!(following.first(), Some(Block::Item { .. } | Block::Table(_)))
+            || group_name(following).is_some();
+        let leads =
+            |last: &mut &str| before_list && (last.ends_with(['：', ':']) || announces(last));
+        self.lead = sentences.pop_if(leads).unwrap_or_default().to_owned();
+
+        let mut opening = None;
+        for sentence in sentences.into_iter().flat_map(shorter) {
+            let last = self.last();
+            let before = last.map(|last| &mut self.material.pieces[last]);
+            if let Some(Piece { body: Body::Sentence(before), source: from, .. }) = before {
+                // A rule must never be taught without its exception.
+                if pattern!("^(?:但|不过|否则|除非)").is_match(&sentence)
+                    && *from == source
+                    && before.len() < 900
+                {
+                    before.push_str(&sentence);
+                    continue;
+                }
+                let fragment = bare(&sentence) == sentence;
+                if fragment && Pairs::of(&sentence).share_in(&Pairs::of(before)) > 0.8 {
+                    continue;
+                }
+            }
+            // A salutation, or the lead-in of a code listing.
+            if sentence.ends_with(['：', ':']) && count(&sentence) <= 20 {
+                continue;
+            }
+            let refers = pattern!(
+                "前款|前条|上述|以上[^以]{0,2}[还也都均]|^(?:该|其[^他]|此|它|而|因此|所以|同时|这[些种样])"
+            );
+            let needs = if refers.is_match(&sentence) { last } else { opening };
+            opening.get_or_insert(self.material.pieces.len());
+            self.push(Body::Sentence(sentence), Some(source.clone()), needs);
+        }
+    }
+
+    /// A dated line. The day on which a law takes effect joins the dates under its title.
+    fn event(&mut self, text: &str) -> bool {
+        let dated =
+            pattern!(r"^([0-9]{4}年(?:[0-9]{1,2}月)?(?:[0-9]{1,2}日)?)[ ，：]?([^。]{0,60})。?$");
+        let effect = pattern!(r"^本\p{Han}{1,3}自([0-9]{4}年[0-9]{1,2}月[0-9]{1,2}日)起(施行)。$");
+        let event =
+            |found: regex::Captures| Body::Event { date: found[1].into(), what: found[2].into() };
+        let first = self.first_section;
+        let has_dates = || {
+            let pieces = &self.material.pieces;
+            let mut opening = pieces.iter().skip_while(|piece| piece.section < first).take(8);
+            opening.any(|piece| piece.section == first && matches!(piece.body, Body::Event { .. }))
+        };
+        if let Some(found) = effect.captures(text).filter(|_| has_dates()) {
+            let source = format!("{} {text}", self.article).trim().into();
+            self.push(event(found), Some(source), None).section = first;
+            return true;
+        }
+        let Some(found) = dated.captures(text) else { return false };
+        // A date alone is a signature's; `2024年的目标…` is an ordinary sentence.
+        let separated = found.get(2).is_some_and(|what| what.start() > found[1].len());
+        let signature = found[2].is_empty();
+        if separated && !signature {
+            self.push(event(found), Some(text.into()), None);
+        }
+        separated || signature
+    }
+
+    fn list(&mut self, blocks: &'a [Block]) -> usize {
+        let (mut groups, mut taken) = (Vec::new(), 0);
+        while let Some(name) = group_name(&blocks[taken..]) {
+            let items = &blocks[taken + 1..][..items_at(&blocks[taken + 1..])];
+            let mut named = lists::groups(items);
+            named.iter_mut().filter(|g| g.name.is_empty()).for_each(|g| g.name = name.to_owned());
+            groups.append(&mut named);
+            taken += 1 + items.len();
+        }
+        if taken == 0 {
+            taken = items_at(blocks);
+            groups = lists::groups(&blocks[..taken]);
+        }
+        let lead = std::mem::take(&mut self.lead);
+        let numbered = blocks[..taken]
+            .iter()
+            .any(|block| matches!(block, Block::Item { depth: 0, label, .. } if !label.is_empty()));
+        let tells_how = |text: &str| {
+            pattern!("步骤|[几三四五六七八]步|操作$|流程|做法|程序|顺序|过程").is_match(text)
+        };
+        let titles = self.headings.iter().map(|(_, title)| title);
+        let names = groups.iter().map(|group| &group.name);
+        let procedure = numbered && titles.chain(names).chain([&lead]).any(|text| tells_how(text));
+
+        if let [group] = &groups[..]
+            && group.name.is_empty()
+        {
+            let length: usize = group.items.iter().map(|item| count(item)).sum();
+            match (&group.items[..], blocks.get(taken)) {
+                // A short numbered line over text of its own is a small heading.
+                ([only], Some(Block::Paragraph(_) | Block::Table(_) | Block::Picture(_)))
+                    if numbered && length <= 20 && lead.is_empty() =>
+                {
+                    self.heading(u8::MAX, only);
+                    return taken;
+                }
+                // Numbered paragraphs are prose, unless they all complete one lead-in.
+                (items, _)
+                    if lead.is_empty()
+                        && (items.len() == 1 || !procedure && length > items.len() * 55) =>
+                {
+                    items.iter().for_each(|item| self.paragraph(&format!("{item}。"), &[]));
+                    return taken;
+                }
+                _ => {}
+            }
+        }
+        for (list, goes_on) in
+            lists::portions(List { lead, groups, first_step: procedure.then_some(1) })
+        {
+            self.push(Body::List(list), None, self.last().filter(|_| goes_on));
+        }
+        taken
+    }
+
+    fn table(&mut self, rows: &[Vec<String>]) {
+        let cleaned = |row: &Vec<String>| row.iter().map(|cell| clean(cell)).collect::<Vec<_>>();
+        let Some((header, rows)) = rows.split_first() else { return };
+        let size = rows.len().div_ceil(rows.len().div_ceil(MOST_ROWS).max(1)).max(1);
+        for (index, stretch) in rows.chunks(size).enumerate() {
+            let rows = std::iter::once(header).chain(stretch).map(cleaned).collect();
+            let lead = std::mem::take(&mut self.lead);
+            self.push(Body::Table { lead, rows }, None, self.last().filter(|_| index > 0));
+        }
+    }
+
+    fn picture(&mut self, picture: &'a Picture) {
+        let name = Key::of_bytes(&picture.bytes);
+        let path = format!("images/{}.{}", &name.as_str()[..12], picture.extension);
+        if self.material.pictures.iter().any(|(known, _)| *known == path) {
+            return;
+        }
+        self.material.pictures.push((path.clone(), &picture.bytes));
+        // Editors fill the description with a file name or with "image".
+        let caption = clean(&picture.caption);
+        let caption = if pattern!(r"^[!-~ ]*$|^图片?[0-9]*$|\.\w{3,4}$").is_match(&caption) {
+            String::new()
+        } else {
+            caption
+        };
+        // A picture of the document's very subject belongs at its start.
+        if count(&caption) > 1 && self.document.title.contains(&caption) {
+            self.push(Body::Picture { path, caption }, None, None).section = self.first_section;
+        } else {
+            let needs = self.last().filter(|_| caption.is_empty());
+            self.push(Body::Picture { path, caption }, None, needs);
+        }
+    }
+}
+
+fn shorter(sentence: &str) -> Vec<String> {
+    if count(sentence) <= LONGEST_SENTENCE {
+        return vec![sentence.to_owned()];
+    }
+    let mut parts = vec![String::new()];
+    for clause in clauses(sentence) {
+        let letters: Vec<char> = clause.chars().collect();
+        for stretch in letters.chunks(LONGEST_SENTENCE) {
+            let last = parts.last().expect("there is always one");
+            if last.ends_with('；')
+                || !last.is_empty() && count(last) + stretch.len() > LONGEST_SENTENCE
+            {
+                parts.push(String::new());
+            }
+            parts.last_mut().expect("there is always one").extend(stretch);
+        }
+    }
+    parts
+}
