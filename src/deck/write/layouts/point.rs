@@ -1,0 +1,110 @@
+//! One point's words: the lead-in of “小标题：说明”, and the rest.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::deck::write::palette::Colour;
+use crate::deck::write::scene::{Font, Paragraph, Text};
+
+/// A lead-in is short and no sentence. An ASCII colon counts only before a space or Chinese, which
+/// spares `8:30` and `https://`.
+static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)^([^：，。；！？“《（]{1,16}?)(?:：\s*(\S.*)|:\s+(\S.*)|:(\p{Han}.*))$")
+        .expect("valid")
+});
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)^[(（]?([0-9]{1,2})(?:[、)）]\s*|\.\s+|\.\b)([^0-9\s].*)$").expect("valid")
+});
+static STRONG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\*\*([^*\s](?:[^*]*[^*\s])?)\*\*").expect("valid"));
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Point<'a> {
+    pub lead: &'a str,
+    pub text: &'a str,
+}
+
+impl<'a> Point<'a> {
+    pub fn new(point: &'a str) -> Self {
+        let point = point.trim();
+        let parts = LEAD.captures(point).and_then(|parts| {
+            let mut parts = parts.iter().skip(1).flatten().map(|part| part.as_str());
+            Some((parts.next()?, parts.next()?))
+        });
+        match parts {
+            Some((lead, text)) if lead.starts_with("**") => Self {
+                lead: lead.trim_matches('*'),
+                text: text.strip_prefix("**").unwrap_or(text).trim_start(),
+            },
+            Some((lead, text)) => Self { lead, text },
+            None => Self { lead: "", text: point },
+        }
+    }
+
+    /// A slide's points, without typed numbers that only repeat the markers'.
+    pub fn list(points: &'a [String], before: usize) -> Vec<Self> {
+        let read = |(number, point): (usize, &'a String)| {
+            let typed = NUMBERED.captures(point.trim()).map(|parts| parts.extract().1);
+            Self::new(
+                typed
+                    .filter(|[own, _]| own.parse() == Ok(number))
+                    .map_or(point.as_str(), |[_, rest]| rest),
+            )
+        };
+        (before + 1..).zip(points).map(read).collect()
+    }
+
+    /// The lead-in as a heading over the rest.
+    pub fn stacked(self, font: Font, accent: Colour) -> Text {
+        let lead = Paragraph::new(self.lead, Font::heading(font.size + 6.0, accent));
+        Text::new([lead, self.rest(Paragraph::default(), font, accent).spaced(font.size / 5.0)])
+    }
+
+    /// The lead-in at the head of the line.
+    pub fn inline(self, font: Font, accent: Colour) -> Paragraph {
+        let lead = if self.lead.is_empty() { String::new() } else { format!("{}：", self.lead) };
+        self.rest(Paragraph::new(&lead, Font::bold(font.size, accent)), font, accent)
+    }
+
+    /// Chat models mark key words `**so**` whatever they are told; the marks become emphasis.
+    fn rest(self, mut paragraph: Paragraph, font: Font, accent: Colour) -> Paragraph {
+        let mut done = 0;
+        for found in STRONG.find_iter(self.text) {
+            paragraph = paragraph.and(&self.text[done..found.start()], font);
+            paragraph =
+                paragraph.and(found.as_str().trim_matches('*'), Font::bold(font.size, accent));
+            done = found.end();
+        }
+        paragraph.and(&self.text[done..], font)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_lead_in_and_nothing_else() {
+        for (point, lead, text) in [
+            ("过载：电器太多", "过载", "电器太多"),
+            ("**过载**：电器太多", "过载", "电器太多"),
+            ("**过载：** 电器太多", "过载", "电器太多"),
+            ("08:30：集合", "08:30", "集合"),
+            ("PLC: 可编程控制器", "PLC", "可编程控制器"),
+            ("8:30在操场集合", "", "8:30在操场集合"),
+            ("访问https://例子.cn", "", "访问https://例子.cn"),
+            ("出门之前，记住：断电", "", "出门之前，记住：断电"),
+            ("注意：", "", "注意："),
+        ] {
+            assert_eq!(Point::new(point), Point { lead, text });
+        }
+    }
+
+    #[test]
+    fn drops_only_numbers_that_repeat_the_marker() {
+        let points = ["1. 断电", "2.5米以上", "（3）撤离", "9、报警"].map(String::from);
+        let texts: Vec<_> = Point::list(&points, 0).iter().map(|point| point.text).collect();
+        assert_eq!(texts, ["断电", "2.5米以上", "撤离", "9、报警"]);
+    }
+}

@@ -1,0 +1,157 @@
+//! How much room text takes. The deck names fonts that Windows has and is measured with the
+//! embedded ones, so every estimate errs on the large side.
+
+use std::sync::OnceLock;
+
+use super::scene::{Font, Frame, Paragraph, Text};
+use crate::canvas::{Face, text_width};
+
+/// No text on a slide is smaller; the slide is split instead.
+pub const SMALLEST: f32 = 20.0;
+/// The line spacing that is written, in percent of single spacing.
+pub const SPACING: u32 = 110;
+/// A line's height in ems at that spacing, with a little to spare.
+pub const LINE: f32 = 1.34;
+/// For the Latin of whatever font stands in for 微软雅黑.
+const LATIN_SLACK: f32 = 1.06;
+/// LibreOffice and WPS put a thin space between Chinese and Latin.
+const SCRIPT_GAP: f32 = 0.25;
+
+/// A character's width in ems. Chinese is one em in every face, and the serif faces' Latin is
+/// narrower than the sans, so the sans stands for both.
+fn ems(character: char, bold: bool) -> f32 {
+    static ASCII: [OnceLock<Vec<f32>>; 2] = [OnceLock::new(), OnceLock::new()];
+    let face = if bold { Face::SansBold } else { Face::Sans };
+    let measured = |c: char| text_width(c.encode_utf8(&mut [0; 4]), face, 100.0) / 100.0;
+    match character {
+        ' ' => 0.3,
+        '!'..='~' => {
+            let all = || ('!'..='~').map(|c| measured(c) * LATIN_SLACK).collect();
+            ASCII[usize::from(bold)].get_or_init(all)[character as usize - '!' as usize]
+        }
+        '\u{3000}'..='\u{9fff}' | '\u{ff01}'..='\u{ff5e}' => 1.0,
+        '\u{1f000}'..='\u{1faff}' | '\u{2600}'..='\u{27bf}' => 1.4,
+        // 微软雅黑 sets quotation marks, arrows and Greek a full em wide.
+        _ => measured(character).max(1.0),
+    }
+}
+
+/// A paragraph's characters, each with its width and whether a line may end after it.
+struct Measured(Vec<(char, f32, bool)>);
+
+struct Line {
+    width: f32,
+    characters: usize,
+    last: char,
+}
+
+impl Measured {
+    fn of(paragraph: &Paragraph) -> Self {
+        let whole: String = paragraph.runs.iter().map(|(text, _)| text.as_str()).collect();
+        let mut breaks = unicode_linebreak::linebreaks(&whole).map(|(end, _)| end).peekable();
+        let (mut end, mut was_latin, mut all) = (0, None, Vec::new());
+        for (text, font) in &paragraph.runs {
+            for character in text.chars() {
+                end += character.len_utf8();
+                let latin = character.is_ascii();
+                let gap = if was_latin.replace(latin) == Some(!latin) { SCRIPT_GAP } else { 0.0 };
+                let width = (ems(character, font.bold) + gap) * font.size;
+                all.push((character, width, breaks.next_if_eq(&end).is_some()));
+            }
+        }
+        Self(all)
+    }
+
+    fn lines(&self, room: f32) -> Vec<Line> {
+        let mut lines: Vec<Line> = Vec::new();
+        for word in self.0.split_inclusive(|(_, _, breaks)| *breaks) {
+            let whole: f32 = word.iter().map(|(_, width, _)| width).sum();
+            for (index, &(last, width, _)) in word.iter().enumerate() {
+                let needed = if index == 0 { whole } else { width };
+                match lines.last_mut().filter(|line| line.width + needed <= room) {
+                    Some(line) => {
+                        *line = Line {
+                            width: line.width + width,
+                            characters: line.characters + 1,
+                            last,
+                        }
+                    }
+                    None => lines.push(Line { width, characters: 1, last }),
+                }
+            }
+        }
+        lines
+    }
+}
+
+/// The width of `text` on one line.
+pub fn width(text: &str, font: Font) -> f32 {
+    Text::plain(text, font).width()
+}
+
+/// Font sizes to try, from `largest` down to `smallest`.
+pub fn sizes(largest: f32, smallest: f32) -> impl Iterator<Item = f32> {
+    let (largest, smallest) = (largest as u32, smallest as u32);
+    (smallest..=largest)
+        .rev()
+        .filter(move |size| size % 2 == 0 || *size == largest)
+        .map(|s| s as f32)
+}
+
+impl Text {
+    /// The width at which no paragraph wraps.
+    pub fn width(&self) -> f32 {
+        let width = |p: &Paragraph| Measured::of(p).0.iter().map(|c| c.1).sum::<f32>() + p.indent();
+        self.paragraphs.iter().map(width).fold(0.0, f32::max) + 2.0
+    }
+
+    fn wrapped(&self, width: f32) -> impl Iterator<Item = (&Paragraph, Vec<Line>)> {
+        // A point is held back, for a line that would fit only just.
+        self.paragraphs.iter().map(move |p| (p, Measured::of(p).lines(width - p.indent() - 1.0)))
+    }
+
+    pub fn line_count(&self, width: f32) -> usize {
+        self.wrapped(width).map(|(_, lines)| lines.len()).sum()
+    }
+
+    pub fn height(&self, width: f32) -> f32 {
+        if self.paragraphs.iter().any(|paragraph| paragraph.size() > width) {
+            return f32::INFINITY;
+        }
+        self.wrapped(width)
+            .map(|(p, lines)| p.space_before + lines.len() as f32 * p.size() * LINE)
+            .sum()
+    }
+
+    pub fn fits(&self, frame: Frame) -> bool {
+        self.height(frame.w) <= frame.h + 0.01
+    }
+
+    /// Narrowed, without gaining a line, so that lines end at punctuation where they can and the
+    /// last is no lone character. Unlike typed line breaks, this leaves the words as they are.
+    pub fn balanced(self, width: f32) -> Self {
+        let count = self.line_count(width);
+        if count == self.paragraphs.len() {
+            return self;
+        }
+        let em = self.paragraphs.iter().map(Paragraph::size).fold(f32::MAX, f32::min);
+        let widths = (0..48).map(|step| width - step as f32 * em / 2.0);
+        let widths = widths.take_while(|w| *w > width / 3.0 && self.line_count(*w) == count);
+        let best = widths.min_by_key(|w| self.raggedness(*w)).unwrap_or(width);
+        Self { narrowing: width - best, ..self }
+    }
+
+    fn raggedness(&self, width: f32) -> u32 {
+        let centred = self.align == super::scene::Align::Centre;
+        let mut cost = 0;
+        for (_, lines) in self.wrapped(width) {
+            let Some((last, full @ [first, ..])) = lines.split_last() else { continue };
+            let mid_phrase = full.iter().filter(|line| !"，、；：。？！ ".contains(line.last));
+            cost += 12 * mid_phrase.count() as u32 + if last.characters < 3 { 30 } else { 0 };
+            if centred && full.len() == 1 {
+                cost += first.characters.abs_diff(last.characters) as u32;
+            }
+        }
+        cost
+    }
+}
