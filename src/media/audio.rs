@@ -13,7 +13,7 @@ use crate::units::SAMPLE_RATE;
 
 const PACKED: Sample = Sample::F32(sample::Type::Packed);
 /// The longest recording that is held in memory whole.
-const MINUTE_LIMIT: usize = 30;
+const MINUTE_LIMIT: u64 = 30;
 const RATES: std::ops::RangeInclusive<u32> = 4_000..=384_000;
 
 /// A file's sound as mono at [`SAMPLE_RATE`].
@@ -101,9 +101,8 @@ impl AudioReader {
     pub fn read_all(mut self) -> Result<Vec<f32>> {
         let mut samples = Vec::new();
         while self.read(&mut samples)? {
-            if samples.len() > MINUTE_LIMIT * 60 * SAMPLE_RATE as usize {
-                let cause = format!("声音超过了 {MINUTE_LIMIT} 分钟的上限，请先剪短");
-                return Err(self.track.source.fault(&cause));
+            if samples.len() as u64 > MINUTE_LIMIT * 60 * u64::from(SAMPLE_RATE) {
+                return Err(self.track.source.too_long(MINUTE_LIMIT));
             }
         }
         Ok(samples)

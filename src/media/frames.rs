@@ -88,11 +88,13 @@ impl VideoReader {
             due = Some(frame);
             self.ahead = self.decode();
         }
-        self.repeat = due.is_none();
-        match due {
-            Some(frame) => self.convert(&frame)?,
-            None if self.ahead.is_none() && now >= self.end => return Ok(None),
-            None => {}
+        let over = self.count > 0 && self.ahead.is_none() && now >= self.end;
+        self.repeat = over || due.is_none();
+        if over {
+            return Ok(None);
+        }
+        if let Some(frame) = due {
+            self.convert(&frame)?;
         }
         self.count += 1;
         Ok(Some(&self.picture))

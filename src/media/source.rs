@@ -56,8 +56,16 @@ impl Source {
 
     /// The error for a source that cannot be used.
     pub fn fault(&self, cause: &str) -> anyhow::Error {
-        let fault = Fault::input("bad_media", cause)
-            .hint("请用播放器确认它能播放，再另存为 MP4（视频）或 MP3、M4A、WAV（声音）");
+        let hint = "请用播放器确认它能播放，再另存为 MP4（视频）或 MP3、M4A、WAV（声音）";
+        self.place(Fault::input("bad_media", cause).hint(hint))
+    }
+
+    pub fn too_long(&self, limit_in_minutes: u64) -> anyhow::Error {
+        let message = format!("时长超过了 {limit_in_minutes} 分钟的上限");
+        self.place(Fault::input("too_large", message).hint("请先剪短"))
+    }
+
+    fn place(&self, fault: Fault) -> anyhow::Error {
         match self {
             Self::File(path) => fault.file(path).into(),
             Self::Bytes(_) => fault.into(),

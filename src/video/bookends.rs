@@ -22,6 +22,7 @@ const MEASURE: f32 = 0.8;
 pub fn bookend(clip: &Path, label: bool, preset: &Preset) -> Result<(Sound, Segment)> {
     let source = Source::File(clip.to_owned());
     let Footage { size, sound, .. } = Footage::read(&source)?;
+    let size = size.ok_or_else(|| source.fault("文件里没有画面"))?;
     let sound = encode_sound(sound, preset)?;
     let stage = Stage::plan(preset.size(), size, &[], false, None);
     let (width, height) = (stage.slide.width, stage.slide.height);

@@ -40,11 +40,11 @@ pub fn schedule_clips(
     for (clip, bytes) in clips {
         let source = Source::Bytes(bytes.into());
         let when = match clip.looping {
-            true => VideoReader::new(source.clone()).map(|_| When::FromStep(clip.step)),
-            false => append(samples, &source).map(When::Once),
+            true => VideoReader::new(source.clone()).map(|_| Some(When::FromStep(clip.step))),
+            false => append(samples, &source),
         };
         match when {
-            Ok(when) => playing.push(Playing { source, area: clip.area, when }),
+            Ok(when) => playing.extend(when.map(|when| Playing { source, area: clip.area, when })),
             Err(error) => {
                 let (name, cause) = (&clip.part, Fault::of(&error).message);
                 let message =
@@ -56,8 +56,9 @@ pub fn schedule_clips(
     (playing, warnings)
 }
 
-fn append(samples: &mut Vec<f32>, source: &Source) -> Result<Range<Frames>> {
-    let Footage { length, mut sound, .. } = Footage::read(source)?;
+/// `None` for a clip that is only sound.
+fn append(samples: &mut Vec<f32>, source: &Source) -> Result<Option<When>> {
+    let Footage { size, length, mut sound } = Footage::read(source)?;
     // Each is levelled alone, or a loud video would leave the narration quiet.
     media::level(samples)?;
     media::level(&mut sound)?;
@@ -65,12 +66,12 @@ fn append(samples: &mut Vec<f32>, source: &Source) -> Result<Range<Frames>> {
     samples.resize(start.samples().0 as usize, 0.0);
     samples.extend(sound);
     samples.resize((start + length + BLOCK).samples().0 as usize, 0.0);
-    Ok(start..start + length)
+    Ok(size.map(|_| When::Once(start..start + length)))
 }
 
 /// What has to be known of a video before it is played.
 pub(super) struct Footage {
-    pub size: Size,
+    pub size: Option<Size>,
     pub length: Frames,
     /// Exactly as long as `length`, and silent if the video is.
     pub sound: Vec<f32>,
@@ -79,29 +80,25 @@ pub(super) struct Footage {
 impl Footage {
     pub fn read(source: &Source) -> Result<Self> {
         let limit = Frames(MINUTE_LIMIT * 60 * u64::from(FRAME_RATE));
-        let (probe, mut reader) = (source.probe()?, VideoReader::new(source.clone())?);
+        let probe = source.probe()?;
         let mut length = probe.length.nearest_frame();
         if length == Frames(0) {
             // Screen recorders often leave the length out.
+            let mut reader = VideoReader::new(source.clone())?;
             reader.scale_to(Size { width: 16, height: 16 });
             while length <= limit && reader.next_frame()?.is_some() {
                 length += Frames(1);
             }
         }
         if length > limit {
-            let fault = Fault::input("too_large", format!("视频超过了 {MINUTE_LIMIT} 分钟的上限"));
-            let fault = fault.hint("请先剪短");
-            return Err(match source {
-                Source::File(path) => fault.file(path).into(),
-                Source::Bytes(_) => fault.into(),
-            });
+            return Err(source.too_long(MINUTE_LIMIT));
         }
         let mut sound = match probe.audio {
             true => AudioReader::mono(source.clone())?.read_all()?,
             false => Vec::new(),
         };
         sound.resize(length.samples().0 as usize, 0.0);
-        Ok(Self { size: reader.size(), length, sound })
+        Ok(Self { size: probe.video, length, sound })
     }
 }
 
