@@ -1,4 +1,5 @@
 //! Everything that crosses the network.
 
 pub mod chat;
+pub mod download;
 pub mod http;
