@@ -1,0 +1,126 @@
+//! One voice for one lesson: it speaks each sentence once, and joins sentences into slides.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Context;
+
+use super::clip::Clip;
+use super::kokoro::Kokoro;
+use super::service::Service;
+use super::{EDITION, Narration, ahead};
+use crate::config::{Tts, VoiceSettings};
+use crate::error::{Fault, Result};
+use crate::script::{Language, Script, Sentence};
+use crate::store::{Cache, Key};
+
+const SPEEDS: RangeInclusive<f32> = 0.5..=2.0;
+const CACHE_KIND: &str = "speech";
+
+/// Something that speaks.
+pub(super) trait Engine: Send + Sync {
+    /// Everything but the words that decides how a sentence sounds.
+    fn identity(&self) -> Key;
+    fn ready(&self) -> Result<()>;
+    /// How many sentences it is given at once.
+    fn workers(&self) -> usize;
+    /// Whether it times sounds itself, closely enough to move lips by.
+    fn is_exact(&self) -> bool;
+    /// The trimmed speech, with a range for each of the sentence's sounds.
+    fn speak(&self, sentence: &Sentence) -> Result<Clip>;
+}
+
+pub struct Narrator {
+    engine: Box<dyn Engine>,
+    identity: Key,
+    speed: f32,
+    cache: Cache,
+    spoken: AtomicUsize,
+    /// A sentence that a lesson has twice is spoken by one thread while the other waits: a service
+    /// never says it the same way again, and a resumed run would then differ from an unbroken one.
+    turns: Mutex<HashMap<Key, Arc<Mutex<()>>>>,
+}
+
+impl Narrator {
+    /// Checks the settings, but loads no model and reaches no service.
+    pub fn new(settings: &VoiceSettings, language: Language, cache: Cache) -> Result<Self> {
+        let speed = settings.speed;
+        if !SPEEDS.contains(&speed) {
+            let fault = Fault::usage("bad_speed", format!("语速 {speed} 不在 0.5 到 2 之间"));
+            return Err(fault.hint("1 是正常语速，如 --speed 0.9 稍慢，--speed 1.2 稍快").into());
+        }
+        let engine: Box<dyn Engine> = match settings.engine {
+            Tts::Local => Box::new(Kokoro::new(settings, language)?),
+            Tts::Cosyvoice | Tts::Openai => Box::new(Service::new(settings, language)?),
+        };
+        let identity = Key::of(&(EDITION, engine.identity(), speed));
+        Ok(Self { engine, identity, speed, cache, spoken: 0.into(), turns: Mutex::default() })
+    }
+
+    /// Changes whenever the same script would sound different.
+    pub fn identity(&self) -> Key {
+        self.identity.clone()
+    }
+
+    /// Downloads the model if it is missing, or has the service say a few words.
+    pub fn ready(&self) -> Result<()> {
+        self.engine.ready()
+    }
+
+    /// The sentences that were really synthesised, not found in the cache.
+    pub fn spoken(&self) -> usize {
+        self.spoken.load(Ordering::Relaxed)
+    }
+
+    pub fn narrate(&self, script: &Script) -> Result<Narration> {
+        let mut narration = Narration::default();
+        self.narrate_all(&[script], |_, result| result.map(|result| narration = result))?;
+        Ok(narration)
+    }
+
+    /// Calls `each` with every script's index and speech, in order, while later sentences are
+    /// being spoken. Stops when `each` fails.
+    pub fn narrate_all(
+        &self,
+        scripts: &[&Script],
+        mut each: impl FnMut(usize, Result<Narration>) -> Result<()>,
+    ) -> Result<()> {
+        let sentences: Vec<_> = scripts.iter().flat_map(|script| script.sentences()).collect();
+        let clip = |sentence: &&Sentence| self.clip(sentence);
+        ahead::map(&sentences, self.engine.workers(), clip, |clips| {
+            for (index, script) in scripts.iter().enumerate() {
+                let mut own = clips.take(script.sentences().count());
+                let join =
+                    |clips| Narration::join(script, clips, self.speed, self.engine.is_exact());
+                each(index, own.by_ref().collect::<Result<_>>().map(join))?;
+                own.for_each(drop);
+            }
+            Ok(())
+        })
+    }
+
+    fn clip(&self, sentence: &Sentence) -> Result<Clip> {
+        let said: Vec<_> = sentence.words.iter().map(|word| (&word.spoken, &word.sounds)).collect();
+        let key = Key::of(&(&self.identity, said, sentence.dictation()));
+        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = turns.entry(key.clone()).or_default().clone();
+        drop(turns);
+        let _turn = turn.lock();
+
+        // Fresh speech goes through the cache's bytes too, so that both give the same samples.
+        let bytes = match self.cache.get(CACHE_KIND, &key) {
+            Some(bytes) => bytes,
+            None => {
+                let mut clip = self.engine.speak(sentence)?;
+                clip.level()?;
+                let bytes = clip.to_bytes()?;
+                self.cache.put(CACHE_KIND, &key, &bytes)?;
+                self.spoken.fetch_add(1, Ordering::Relaxed);
+                bytes
+            }
+        };
+        Clip::from_bytes(&bytes).context("缓存里的语音读不出来")
+    }
+}

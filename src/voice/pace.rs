@@ -1,0 +1,85 @@
+//! How long speech and its pauses take.
+
+use crate::script::{Sound, Word};
+use crate::units::Samples;
+
+/// The time of an ordinary syllable at an ordinary pace, pauses apart.
+pub const SYLLABLE_SECONDS: f32 = 0.22;
+/// The vowels of Kokoro's English, in which a capital is a diphthong.
+const VOWELS: &str = "AIOQWYaeiouɑɐɒæɔəɚɛɜɪʊʌᵊᵻ";
+
+/// A sound's usual length, in ordinary syllables.
+pub fn weight(sound: &Sound) -> f32 {
+    match sound {
+        Sound::Han(syllable) if syllable.tone == 5 && syllable.pinyin == "er" => 0.35,
+        Sound::Han(syllable) if syllable.spoken_tone == 5 => 0.7,
+        Sound::Han(_) => 1.0,
+        Sound::English(phonemes) => {
+            let share = |phoneme| match phoneme {
+                'ˈ' | 'ˌ' => 0.25,
+                _ if VOWELS.contains(phoneme) => 0.4,
+                _ => 0.28,
+            };
+            phonemes.chars().map(share).sum::<f32>().max(0.4)
+        }
+    }
+}
+
+/// The usual time of some words, pauses apart.
+pub fn seconds<'a>(words: impl IntoIterator<Item = &'a Word>) -> f32 {
+    words.into_iter().flat_map(|word| &word.sounds).map(weight).sum::<f32>() * SYLLABLE_SECONDS
+}
+
+/// A break in the flow, from the slightest up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Break {
+    /// Between the syllables of a word.
+    None,
+    Word,
+    Item,
+    Comma,
+    Clause,
+    Sentence,
+}
+
+impl Break {
+    /// The strongest break that the punctuation at the end of `words` calls for.
+    pub fn after(words: &[Word]) -> Self {
+        let marks = words.iter().rev().take_while(|word| word.sounds.is_empty());
+        let marks = marks.flat_map(|word| word.spoken.chars());
+        let of = |mark| match mark {
+            '。' | '！' | '？' | '.' | '!' | '?' | '．' => Self::Sentence,
+            '；' | '：' | ';' | ':' | '…' | '—' => Self::Clause,
+            '，' | ',' => Self::Comma,
+            '、' => Self::Item,
+            _ => Self::Word,
+        };
+        marks.map(of).max().unwrap_or(Self::Word)
+    }
+
+    /// The break before each sound of a sentence.
+    pub fn before_sounds(words: &[Word]) -> Vec<Self> {
+        let mut breaks = Vec::new();
+        for (index, word) in words.iter().enumerate().filter(|(_, word)| !word.sounds.is_empty()) {
+            breaks.push(if breaks.is_empty() {
+                Self::Sentence
+            } else {
+                Self::after(&words[..index])
+            });
+            breaks.resize(breaks.len() + word.sounds.len() - 1, Self::None);
+        }
+        breaks
+    }
+
+    /// The silence that a teacher leaves here, in samples.
+    pub fn pause(self, speed: f32) -> usize {
+        let millis = match self {
+            Self::None | Self::Word => 0,
+            Self::Item => 160,
+            Self::Comma => 260,
+            Self::Clause => 380,
+            Self::Sentence => 560,
+        };
+        (Samples::from_millis(millis).0 as f32 / speed) as usize
+    }
+}
