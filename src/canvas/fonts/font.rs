@@ -92,3 +92,9 @@ pub static HUMANIST: [Embedded; 4] = four_styles!("latin-humanist");
 pub static SIGNS: [Embedded; 4] = embedded!("dingbats", "math", "symbols", "emoji");
 /// Han characters beyond GB 2312, and Hangul. It is the largest, so it is tried last.
 pub static RARE: [Embedded; 1] = embedded!("rare");
+
+/// An embedded Chinese font as a file, for a library that draws text itself.
+pub fn chinese_font_file(serif: bool, bold: bool) -> &'static [u8] {
+    let styles = if serif { &SONG } else { &HEI };
+    styles[usize::from(bold)].font().0.raw_face().data
+}

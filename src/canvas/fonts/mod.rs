@@ -7,6 +7,7 @@ mod substitute;
 mod symbols;
 mod typeface;
 
+pub use font::chinese_font_file;
 pub use installed::Fonts;
 pub use symbols::SymbolFont;
 pub use typeface::{Glyph, Typeface, is_invisible};

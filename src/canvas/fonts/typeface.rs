@@ -37,9 +37,9 @@ impl Typeface {
         Self { own, substitute: Substitute::of(family), bold, italic }
     }
 
-    /// For the characters that symbol fonts depict, which text fonts draw too large or too small.
-    pub fn signs() -> Self {
-        Self::new("sans", Some(SIGNS[0].font()), false, false)
+    /// For a character that a symbol font depicts. Text fonts draw bullets too large or too small.
+    pub fn for_symbol(character: char) -> Self {
+        Self::new("symbol", (character >= '\u{2500}').then(|| SIGNS[0].font()), false, false)
     }
 
     /// `None` when no font has the character.
