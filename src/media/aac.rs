@@ -16,6 +16,14 @@ use crate::units::SAMPLE_RATE;
 /// Samples in a packet.
 pub const PACKET: usize = 1024;
 const PLANAR: Sample = Sample::F32(sample::Type::Planar);
+/// The kinds of element in a packet.
+const SINGLE: u32 = 0;
+const PAIR: u32 = 1;
+const FILL: u32 = 6;
+const END: u32 = 7;
+/// The first and the further bytes of a fill element that carries nothing.
+const FILL_DATA: u32 = 0x10;
+const FILL_BYTE: u32 = 0xa5;
 
 pub struct Encoder {
     aac: encoder::Audio,
@@ -95,18 +103,34 @@ pub fn decode(packets: &Packets) -> Result<Vec<f32>> {
 /// A stereo packet with a mono packet's channel on both sides. A voice is the same left and right,
 /// and encoding it once takes less than half the time.
 pub fn to_stereo(mono: &[u8]) -> Result<Vec<u8>> {
-    const SINGLE: u8 = 0;
-    const PAIR: u32 = 1;
-    const END: u32 = 7;
-    // An element starts with its kind and a tag, in 7 bits; the end mark is the last 3 set bits.
-    let bounds = || {
-        let last = mono.last().filter(|&&last| last != 0 && mono[0] >> 1 == SINGLE)?;
-        let end = (mono.len() * 8).checked_sub(last.trailing_zeros() as usize + 3)?;
-        (end > 7).then_some(7..end)
-    };
-    let channel = bounds().context("AAC 编码器的输出不是预期的格式")?;
-    let mut bits = Writer::default();
-    let (tag, common_window) = (0, 0);
+    // An element starts with its kind and a tag, in 7 bits.
+    let end = elements_end(mono).filter(|&end| end > 7 && u32::from(mono[0] >> 1) == SINGLE);
+    let channel = 7..end.context("AAC 编码器的输出不是预期的格式")?;
+    let (mut bits, tag, common_window) = (Writer::default(), 0, 0);
     bits.field(3, PAIR).field(4, tag).field(1, common_window);
     Ok(bits.copy(mono, channel.clone()).copy(mono, channel).field(3, END).finish())
+}
+
+/// Lengthens a stereo packet by up to `length` bytes that decoders throw away.
+pub fn filler(packet: &mut Vec<u8>, length: usize) {
+    const LONGEST_PACKET: usize = 1536;
+    // A count of 15 says that a further byte holds the payload's length less 14.
+    const PAYLOADS: std::ops::RangeInclusive<usize> = 15..=269;
+    let mut length = length.min(LONGEST_PACKET.saturating_sub(packet.len()));
+    let Some(end) = elements_end(packet).filter(|_| length >= PAYLOADS.start() + 2) else { return };
+    let mut bits = Writer::default();
+    bits.copy(packet, 0..end);
+    while length >= PAYLOADS.start() + 2 {
+        let payload = (length - 2).min(*PAYLOADS.end());
+        bits.field(3, FILL).field(4, 15).field(8, payload as u32 - 14).field(8, FILL_DATA);
+        (1..payload).for_each(|_| _ = bits.field(8, FILL_BYTE));
+        length -= payload + 2;
+    }
+    *packet = bits.field(3, END).finish();
+}
+
+/// The bit at which the end mark stands. It is the packet's last three set bits.
+fn elements_end(packet: &[u8]) -> Option<usize> {
+    let last = packet.last().filter(|&&last| last != 0)?;
+    (packet.len() * 8).checked_sub(last.trailing_zeros() as usize + 3)
 }

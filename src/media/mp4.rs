@@ -17,6 +17,8 @@ const VIDEO: usize = 0;
 const AUDIO: usize = 1;
 /// Ticks of a frame. Some editors misread a track whose clock is as coarse as its frames.
 const FRAME_TICKS: i64 = 512;
+/// FFmpeg would cut a longer one itself, in the middle of a character.
+const CHAPTER_TITLE_BYTES: usize = 255;
 const FRAME: (i32, i32) = (1, FRAME_RATE as i32);
 const SAMPLE: (i32, i32) = (1, SAMPLE_RATE as i32);
 
@@ -54,6 +56,7 @@ impl Writer {
         output
             .set_metadata(tags.iter().map(|&(key, value)| (key.to_owned(), text(value))).collect());
         for (id, (span, title)) in (0..).zip(chapters) {
+            let title = &title[..title.floor_char_boundary(CHAPTER_TITLE_BYTES)];
             output.add_chapter(id, FRAME, span.start.0 as i64, span.end.0 as i64, text(title))?;
         }
         let options = [("movflags", "faststart+use_metadata_tags"), ("fflags", "bitexact")];

@@ -9,7 +9,7 @@ use super::sound::{BLOCK, BLOCK_PACKETS};
 use super::{Preset, Report, Segment, Sound};
 use crate::error::{Exit, Fault, Result};
 use crate::media::{Packets, aac, h264, mp4};
-use crate::units::{FRAME_RATE, Frames};
+use crate::units::{Frames, Samples};
 
 /// One part of the film: a slide, the title card, or an opening or closing clip.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -63,7 +63,11 @@ pub fn join(
     let mut tags = vec![("title", film.title)];
     tags.extend(record.as_deref().map(|record| ("AIGC", record)));
     let mut file = mp4::Writer::create(path, preset.format(), preset.audio_kbps, &tags, &chapters)?;
-    let mut floor = Floor::new(preset.floor_kbps(length));
+    let video_kbps = preset.floor_kbps(length);
+    // Pauses leave the sound a little under its rate, which a rule about rates would not accept.
+    let audio_kbps = if video_kbps > 0 { preset.audio_kbps } else { 0 };
+    let mut video = Floor::new(video_kbps, Frames(1).samples(), h264::filler);
+    let mut audio = Floor::new(audio_kbps, Samples(aac::PACKET as u64), aac::filler);
 
     for (index, chapter) in film.chapters.iter().enumerate() {
         let (sound, segment) = load(index)?;
@@ -78,14 +82,14 @@ pub fn join(
             None => doubled(&sound)?,
         };
         // Picture and sound take turns by the block, so a player never seeks between them.
-        let mut stereo = stereo.iter();
+        let mut stereo = stereo.iter().map(|packet| audio.fill(packet));
         for (count, frame) in (1..).zip(segment.frames()) {
-            file.video(&floor.fill(frame))?;
+            file.video(&video.fill(frame))?;
             if count % BLOCK.0 == 0 {
-                stereo.by_ref().take(BLOCK_PACKETS).try_for_each(|packet| file.audio(packet))?;
+                stereo.by_ref().take(BLOCK_PACKETS).try_for_each(|packet| file.audio(&packet))?;
             }
         }
-        stereo.try_for_each(|packet| file.audio(packet))?;
+        stereo.try_for_each(|packet| file.audio(&packet))?;
     }
     file.finish()?;
 
@@ -114,24 +118,25 @@ fn read_back(path: &Path, film: &Film, preset: &Preset, length: Frames) -> Resul
     Ok(found)
 }
 
-/// Keeps the video's bit rate up to what an upload rule demands, with filler data.
+/// Keeps a stream's bit rate up to what an upload rule demands, with filler data.
 struct Floor {
-    bytes_a_frame: i64,
-    /// What the frames so far fall short by; after a large frame, the next ones need no filler.
-    owed: i64,
+    bytes_a_packet: f64,
+    /// What the packets so far fall short by; after a large one, the next ones need no filler.
+    owed: f64,
+    filler: fn(&mut Vec<u8>, usize),
 }
 
 impl Floor {
-    fn new(kbps: u32) -> Self {
-        Self { bytes_a_frame: i64::from(kbps * 125 / FRAME_RATE), owed: 0 }
+    fn new(kbps: u32, packet: Samples, filler: fn(&mut Vec<u8>, usize)) -> Self {
+        Self { bytes_a_packet: f64::from(kbps * 125) * packet.seconds(), owed: 0.0, filler }
     }
 
-    fn fill(&mut self, frame: &[u8]) -> Vec<u8> {
-        let mut frame = frame.to_vec();
-        self.owed += self.bytes_a_frame;
-        let missing = self.owed - frame.len() as i64;
-        h264::filler(&mut frame, missing.max(0) as usize);
-        self.owed -= frame.len() as i64;
-        frame
+    fn fill(&mut self, packet: &[u8]) -> Vec<u8> {
+        let mut packet = packet.to_vec();
+        self.owed += self.bytes_a_packet;
+        let missing = self.owed - packet.len() as f64;
+        (self.filler)(&mut packet, missing.max(0.0) as usize);
+        self.owed -= packet.len() as f64;
+        packet
     }
 }

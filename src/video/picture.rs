@@ -7,11 +7,11 @@ use super::{Composer, Preset, Shot};
 use crate::canvas::Stage;
 use crate::error::Result;
 use crate::media::{Packets, h264};
-use crate::units::Frames;
+use crate::units::{FRAME_RATE, Frames};
 
-/// Just under ten seconds between key frames. They fall only on even frames and segments end on
+/// Ten seconds between key frames. They fall only on even frames and segments end on
 /// odd ones, so two never meet, which would need them numbered differently.
-const KEY_INTERVAL: u64 = 31 * BLOCK.0;
+const KEY_INTERVAL: u64 = 10 * FRAME_RATE as u64;
 
 /// The stream's header, then a packet for each frame.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -22,7 +22,7 @@ fn ffprobe_confirms_every_preset() {
             (preset.burn, preset.title_seconds > 0),
             (name != "mooc", name == "contest-1080p")
         );
-        let mut parts = vec![spoken(voice(8.0, 0.3), &preset)];
+        let mut parts = vec![spoken([voice(7.0, 0.3), vec![0.0; 48_000]].concat(), &preset)];
         if preset.title_seconds > 0 {
             parts.insert(0, video::title_card("用电安全", &["某职业学院"], true, &preset).unwrap());
         }
@@ -54,7 +54,8 @@ fn ffprobe_confirms_every_preset() {
         let kbps =
             [picture, sound, &probe["format"]].map(|part| number(&part["bit_rate"]) / 1000.0);
         assert!(kbps[0] >= picture_kbps && kbps[2] <= total_kbps, "{name}: {kbps:?}");
-        assert!((kbps[1] / f64::from(preset.audio_kbps) - 1.0).abs() < 0.03, "{name}: {kbps:?}");
+        let slack = if picture_kbps > 0.0 { 0.005 } else { 0.15 };
+        assert!((kbps[1] / f64::from(preset.audio_kbps) - 1.0).abs() < slack, "{name}: {kbps:?}");
         for (measure, kbps) in mp4.report.measures[1..].iter().zip(kbps) {
             assert!((measure.measured - kbps).abs() < 0.1, "{measure:?} against {kbps}");
         }

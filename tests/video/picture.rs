@@ -42,7 +42,7 @@ fn frames_are_evenly_spaced_with_a_key_frame_for_each_slide_and_every_ten_second
         assert_eq!(time, format!("{:.6}", index as f64 / 25.0));
         keys.extend(flags.starts_with('K').then_some(index));
     }
-    assert_eq!(keys, [0, 248, 320, 326, 400, 406]);
+    assert_eq!(keys, [0, 250, 320, 326, 400, 406]);
 }
 
 #[test]

@@ -50,6 +50,17 @@ fn sound_comes_back_on_its_own_sample_and_joins_without_a_click() {
 }
 
 #[test]
+fn filler_data_changes_no_sample() {
+    let parts = [spoken([voice(1.0, 0.3), vec![0.0; 144_000]].concat(), &tiny())];
+    let [plain, filled] =
+        [None, Some(200)].map(|video_kbps| Mp4::of(&parts, &Preset { video_kbps, ..tiny() }));
+    assert!(
+        plain.report.measures[2].measured < 100.0 && filled.report.measures[2].measured > 127.8
+    );
+    assert!(plain.sound() == filled.sound());
+}
+
+#[test]
 fn two_hundred_slides_do_not_drift() {
     let beep = |seconds: f32| [vec![0.0; 24_000], tone(1000.0, seconds - 0.5, 0.3)].concat();
     let kinds = [1.03, 2.25, 2.61].map(|seconds| spoken(beep(seconds), &tiny()));

@@ -63,11 +63,12 @@ pub fn tone(hertz: f32, seconds: f32, height: f32) -> Vec<f32> {
 
 /// Syllables of a buzzing voice, four a second.
 pub fn voice(seconds: f32, height: f32) -> Vec<f32> {
+    let mut breath = fastrand::Rng::with_seed(1);
     let sample = |at: usize| {
         let time = at as f32 / 48e3;
         let phase = TAU * (150.0 * time + 8.0 * (time * 3.0).sin());
         let buzz: f32 = (1..6).map(|n| (phase * n as f32).sin() / n as f32).sum();
-        height * buzz * (time * TAU * 2.0).sin().powi(2) / 2.0
+        height * (buzz + (breath.f32() - 0.5) / 20.0) * (time * TAU * 2.0).sin().powi(2) / 2.0
     };
     (0..(seconds * 48e3) as usize).map(sample).collect()
 }
