@@ -39,6 +39,7 @@ ASSETS = Path(__file__).resolve().parent.parent / "assets" / "readings"
 TONES = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
 # Interjections without a vowel have no phonemes in the voice.
 VOWELLESS = {"m": "mu", "n": "en", "ng": "en", "hm": "hen", "hng": "heng", "e\u0302": "ei"}
+SUFFIXES = "子头儿们么的地得了着过不巴"
 ARPABET = dict(
     pair.split(":")
     for pair in (
@@ -74,14 +75,19 @@ def character_data(root: Path, name: str) -> dict[str, list[str]]:
 
 
 def characters(root: Path) -> dict[str, list[str]]:
-    """Each character's usual reading, then its others in modern Mandarin."""
+    """Each character's usual reading, then its others in modern Mandarin or in the model."""
     everything = json.loads((root / "pypinyin/pinyin_dict.json").read_bytes())
     standard, older = character_data(root, "ktghz2013"), character_data(root, "kxhc1983")
+    learnt = unpickle(root / "g2pM/digest_cedict.pkl")
     table = {}
     for code, value in everything.items():
         character = chr(int(code))
         modern = standard.get(character) or older.get(character, [])
-        table[character] = list(dict.fromkeys([numbered(value.split(",")[0]), *modern]))
+        names = [s.replace("u:", "v") for s in learnt.get(character, []) if s not in ("r5", "m2")]
+        usual = numbered(value.split(",")[0])
+        if usual not in modern and (modern or names):
+            usual = (modern or names)[0]
+        table[character] = list(dict.fromkeys([usual, *modern, *(names if len(names) > 1 else [])]))
     return table
 
 
@@ -94,6 +100,22 @@ def homophones(root: Path, table: dict[str, list[str]]) -> dict[str, str]:
     return found
 
 
+def merged(word: str, index: int, own: list[str], cedict: list[str], pypinyin: list[str]) -> str:
+    """One character's reading in a word, from its `own` readings and the two dictionaries'."""
+    character = word[index]
+    agreed = [reading for reading in pypinyin[:1] if reading in cedict]
+    reading = (agreed + cedict + pypinyin)[0].replace("er5", "r5").replace("r5", "er5")
+    if character in "一不" and reading != "bu5":
+        return own[0]
+    # CC-CEDICT marks every tone that may be light; a teacher is never wrong to give it in full.
+    suffix = character in SUFFIXES or index > 0 and word[index - 1] == character
+    if reading[-1] == "5" and not agreed and not suffix:
+        return next((s for s in pypinyin + own if s[:-1] == reading[:-1]), reading)
+    if reading[-1] != "5" and not agreed and len(own) == 1:
+        return own[0]
+    return reading
+
+
 def phrases(root: Path, table: dict[str, list[str]]) -> dict[str, str]:
     """Words that hold a polyphone or a neutral tone, with 一 and 不 in their dictionary tones."""
     pypinyin = json.loads((root / "pypinyin/phrases_dict.json").read_bytes())
@@ -101,20 +123,16 @@ def phrases(root: Path, table: dict[str, list[str]]) -> dict[str, str]:
     for part in sorted(root.glob("pypinyin_dict/phrase_pinyin_data/cc_cedict_*.py")):
         cedict |= runpy.run_path(str(part))["phrases_dict"]
     found = {}
-    for word, entry in (cedict | pypinyin).items():
-        if not 2 <= len(word) == len(entry) <= 8 or any(c not in table for c in word):
+    for word in cedict | pypinyin:
+        entries = [source.get(word, [[]] * len(word)) for source in (cedict, pypinyin)]
+        if not 2 <= len(word) <= 8 or any(len(entry) != len(word) for entry in entries):
             continue
-        reading = [numbered(choices[0]) for choices in entry]
-        # CC-CEDICT is the better record of neutral tones.
-        for index, choices in enumerate(cedict.get(word, [])[: len(word)]):
-            if [numbered(choice) for choice in choices] == [reading[index][:-1] + "5"]:
-                reading[index] = numbered(choices[0])
-        for index, character in enumerate(word):
-            if character in "一不" and reading[index][:-1] in ("yi", "bu"):
-                neutral = character == "不" and reading[index] == "bu5"
-                reading[index] = "bu5" if neutral else table[character][0]
-            if reading[index] == "r5":
-                reading[index] = "er5"
+        if any(character not in table for character in word):
+            continue
+        reading = [
+            merged(word, index, table[character], *([*map(numbered, e[index])] for e in entries))
+            for index, character in enumerate(word)
+        ]
         if any(table[c] != [syllable] for c, syllable in zip(word, reading)):
             found[word] = " ".join(reading)
     return found

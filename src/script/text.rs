@@ -1,5 +1,7 @@
 //! Classes of characters, and tests against the word lists that rules are written with.
 
+use std::collections::HashMap;
+
 use regex::Regex;
 
 pub fn pattern(source: &str) -> Regex {
@@ -99,4 +101,10 @@ impl Words {
 /// The lines of a list in `assets/readings`, without blank lines and comments.
 pub fn entries(list: &'static str) -> impl Iterator<Item = &'static str> {
     list.lines().filter(|line| !line.is_empty() && !line.starts_with("# "))
+}
+
+/// A list whose entries are a key, a space and a value, with commas between entries.
+pub fn definitions(list: &'static str) -> HashMap<&'static str, &'static str> {
+    let entries = entries(list).flat_map(|line| line.split(", "));
+    entries.filter_map(|entry| entry.split_once(' ')).collect()
 }

@@ -10,14 +10,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Language;
 use super::table::Table;
-use super::text::{entries, is_latin};
+use super::text::{definitions, is_latin};
 
 static DICTIONARY: Table = Table::new(include_bytes!("../../../assets/readings/english.zst"));
 /// By the term in lower case, or as written where case matters.
-static TERMS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = entries(include_str!("../../../assets/readings/terms.txt"));
-    lines.flat_map(|line| line.split(", ")).filter_map(|entry| entry.split_once(' ')).collect()
-});
+static TERMS: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| definitions(include_str!("../../../assets/readings/terms.txt")));
 const LETTERS: [&str; 26] = [
     "ˈA",
     "bˈi",

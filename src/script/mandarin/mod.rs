@@ -1,7 +1,7 @@
 //! The reading of each Han character in a sentence.
 //!
-//! The first source that knows decides: the teacher, a dictionary word, a rule about the
-//! neighbouring words, the g2pM model, and last the character's usual reading.
+//! The first source that knows decides: the teacher, a firm rule, a dictionary word, any other
+//! rule, the g2pM model, and last the character's usual reading.
 
 mod dictionary;
 mod g2pm;
@@ -59,6 +59,11 @@ pub fn pronounce(tokens: &mut [Token]) -> Vec<Syllable> {
         return Vec::new();
     }
     let mut cells = cells(tokens);
+    for index in 0..cells.len() {
+        if let Some(reading) = rules::apply(&cells, index, true).filter(|_| !cells[index].fixed) {
+            cells[index].syllable = Some(pinyin::syllable(reading));
+        }
+    }
     dictionary::apply(&mut cells);
     let mut model = None;
     for index in 0..cells.len() {
@@ -67,7 +72,7 @@ pub fn pronounce(tokens: &mut [Token]) -> Vec<Syllable> {
         let reading = match choices[..] {
             [] => continue,
             [only] => only,
-            [usual, ..] => match rules::apply(&cells, index) {
+            [usual, ..] => match rules::apply(&cells, index, false) {
                 Some(reading) => reading,
                 None if figure => usual,
                 None => {
@@ -86,6 +91,7 @@ pub fn pronounce(tokens: &mut [Token]) -> Vec<Syllable> {
         };
         cells[index].syllable = Some(pinyin::syllable(reading));
     }
+    dictionary::lighten(&mut cells);
     sandhi::apply(&mut cells);
     cells.into_iter().filter_map(|cell| cell.syllable).collect()
 }

@@ -18,6 +18,8 @@ const CLAUSE_END: &str = "(?:$|[，。；：！？、”）])";
 
 struct Rule {
     reading: &'static str,
+    /// It holds even inside a dictionary word.
+    firm: bool,
     tags_before: &'static str,
     tags_after: &'static str,
     source: &'static str,
@@ -31,13 +33,14 @@ static RULES: LazyLock<HashMap<char, Vec<Rule>>> = LazyLock::new(|| {
         let mut fields = line.split(' ');
         let (Some(characters), Some(reading)) = (fields.next(), fields.next()) else { continue };
         for source in fields {
+            let (firm, source) = (source.starts_with('!'), source.trim_start_matches('!'));
             let tagged = source.strip_prefix('<').and_then(|rest| rest.split_once('>'));
             let (tags_before, source) = tagged.unwrap_or(("", source));
             let tagged = source.strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
             let (source, tags_after) = tagged.unwrap_or((source, ""));
             for character in characters.chars() {
                 let pattern = OnceLock::new();
-                let rule = Rule { reading, tags_before, tags_after, source, pattern };
+                let rule = Rule { reading, firm, tags_before, tags_after, source, pattern };
                 rules.entry(character).or_default().push(rule);
             }
         }
@@ -57,8 +60,10 @@ impl Rule {
 }
 
 /// The reading of the first rule that fits the character at `index`.
-pub fn apply(cells: &[Cell], index: usize) -> Option<&'static str> {
-    let rules = RULES.get(&cells[index].character)?;
+pub fn apply(cells: &[Cell], index: usize, firm: bool) -> Option<&'static str> {
+    let mut rules =
+        RULES.get(&cells[index].character)?.iter().filter(|rule| rule.firm == firm).peekable();
+    rules.peek()?;
     let before = text_of(&cells[index.saturating_sub(REACH)..index]);
     let after = text_of(&cells[index + 1..cells.len().min(index + 1 + REACH)]);
     let context = format!("{before}_{after}");
@@ -71,7 +76,7 @@ pub fn apply(cells: &[Cell], index: usize) -> Option<&'static str> {
             && tagged(rule.tags_after, cells.get(index + 1))
             && rule.pattern().is_match(&context)
     };
-    rules.iter().find(fits).map(|rule| rule.reading)
+    rules.find(fits).map(|rule| rule.reading)
 }
 
 #[cfg(test)]
