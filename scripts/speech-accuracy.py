@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures a video's or a recording's speech against its text, and its cues against its speech.
 
-    pip install faster-whisper pypinyin
+    pip install faster-whisper pypinyin transformers torch
     ct2-transformers-converter --model openai/whisper-small --quantization int8 \\
         --copy_files tokenizer.json --output_dir whisper-small
     zhike say --file lines.txt --dry-run --json > lines.json
@@ -17,11 +17,13 @@ import difflib
 import json
 import re
 import statistics
+import subprocess
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from faster_whisper import WhisperModel, decode_audio
+from faster_whisper import WhisperModel
 from numpy.typing import NDArray
 from pypinyin import lazy_pinyin
 
@@ -38,6 +40,11 @@ def read_text(path: Path) -> tuple[str, str]:
         return text, text
     lines = json.loads(text)["lines"]
     return "\n".join(x["text"] for x in lines), "\n".join(x["spoken"] for x in lines)
+
+
+def decode(media: str) -> Audio:
+    command = ["ffmpeg", "-v", "error", "-i", media, "-ac", "1", "-ar", str(RATE), "-f", "f32le", "-"]
+    return np.frombuffer(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout, "f4")
 
 
 def onsets(audio: Audio) -> list[float]:
@@ -71,7 +78,8 @@ def transcribe(audio: Audio, folder: str, language: str, threads: int) -> list[t
             without_timestamps=True,
             word_timestamps=True,
         )
-        for word in (word for segment in segments for word in segment.words):
+        # Any later segment is whisper listening again to the silence after the last word.
+        for word in (word for segment in islice(segments, 1) for word in segment.words):
             each = (word.end - word.start) / max(len(word.word), 1)
             heard += [(c, start + word.start + each * at) for at, c in enumerate(word.word)]
     return heard
@@ -158,7 +166,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     written, spoken = read_text(arguments.text)
-    audio = decode_audio(arguments.media, RATE)
+    audio = decode(arguments.media)
     heard = transcribe(audio, arguments.whisper, arguments.language, arguments.threads)
     transcript = "".join(character for character, _ in heard)
     print(f"heard in {len(audio) / RATE:.0f} s: {transcript}")

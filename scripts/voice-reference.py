@@ -58,7 +58,9 @@ def fixtures(model: str) -> None:
     from pypinyin import lazy_pinyin
     from pypinyin.pinyin_dict import pinyin_dict
 
-    toneless = sorted({lazy_pinyin(chr(code))[0] for code in pinyin_dict} - {"wong", "biang"})
+    # misaki cannot read the first two, and says wo for the third.
+    odd = {"wong", "biang", "yo"}
+    toneless = sorted({lazy_pinyin(chr(code))[0] for code in pinyin_dict} - odd)
     toned = [f"{pinyin}{index % 5 + 1}" for index, pinyin in enumerate(toneless)]
     sentences = {text: ZHG2P()(text)[0] for text in SENTENCES}
     audio = session(model, 1).run(None, feeds([sentences[SENTENCES[0]]])[0])[0][0]

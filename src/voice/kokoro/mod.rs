@@ -25,9 +25,9 @@ use crate::script::{Language, Sentence};
 use crate::store::Key;
 use crate::units::SAMPLE_RATE;
 
-/// The most symbols in one utterance at normal speed: about 13 seconds. The model takes 510, but
+/// The most symbols in one utterance at normal speed: about 11 seconds. The model takes 510, but
 /// it hurries through long ones, and the vocoder's memory grows with them.
-const LONGEST: usize = 240;
+const LONGEST: usize = 200;
 const STYLE_BYTES: usize = 256 * size_of::<f32>();
 /// The model sounds each symbol this many frames before its own count has it.
 const EARLY: usize = 2;

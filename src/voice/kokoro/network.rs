@@ -4,29 +4,27 @@
 //! that rounding never depends on the number of cores. The vocoder uses all of them.
 
 use std::path::Path;
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 use rten::{Model, NodeId, RunOptions, ThreadPool};
 use rten_tensor::Tensor;
 
 use super::onnx;
-use super::vocoder::{self, Conditions, Vocoder};
+use super::vocoder::{self, Conditions, Vocoder, Workspace};
 use crate::error::Result;
 
 pub const RATE: u32 = 24_000;
 /// Tokens last a whole number of frames, of this many samples.
 pub const FRAME: usize = 600;
-/// The vocoder needs 10 MB for each second, so it holds this many frames at most, or one utterance.
-const FRAMES_AT_ONCE: usize = 18 * RATE as usize / FRAME;
 
 pub struct Network {
     front: Model,
     outputs: Vec<NodeId>,
     vocoder: Vocoder,
     threads: rayon::ThreadPool,
-    frames_held: Mutex<usize>,
-    released: Condvar,
+    /// The vocoder needs 10 MB for each second of speech, so sentences take turns at it.
+    workspace: Mutex<Workspace>,
 }
 
 pub struct Utterance {
@@ -51,8 +49,7 @@ impl Network {
             front,
             vocoder: threads.install(|| Vocoder::new(&weights))?,
             threads,
-            frames_held: Mutex::new(0),
-            released: Condvar::new(),
+            workspace: Mutex::default(),
         })
     }
 
@@ -71,28 +68,11 @@ impl Network {
         let styles = values.split_off(3);
         let [frames, features, excitation] = values.try_into().expect("three outputs come first");
 
-        let frames: Vec<usize> = frames.iter().map(|frames| *frames as usize).collect();
-        let _room = self.make_room(frames.iter().sum());
         let conditions = Conditions { features, excitation, styles };
-        Ok(Utterance { samples: self.threads.install(|| self.vocoder.run(&conditions)), frames })
-    }
-
-    fn make_room(&self, frames: usize) -> Room<'_> {
-        let held = self.frames_held.lock().expect("nothing panics under the lock");
-        let full = |held: &mut usize| *held > 0 && *held + frames > FRAMES_AT_ONCE;
-        *self.released.wait_while(held, full).expect("nothing panics under the lock") += frames;
-        Room { network: self, frames }
-    }
-}
-
-struct Room<'a> {
-    network: &'a Network,
-    frames: usize,
-}
-
-impl Drop for Room<'_> {
-    fn drop(&mut self) {
-        *self.network.frames_held.lock().expect("nothing panics under the lock") -= self.frames;
-        self.network.released.notify_all();
+        let workspace = &mut *self.workspace.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(Utterance {
+            samples: self.threads.install(|| self.vocoder.run(&conditions, workspace)),
+            frames: frames.iter().map(|frames| *frames as usize).collect(),
+        })
     }
 }

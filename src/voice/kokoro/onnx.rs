@@ -93,7 +93,8 @@ pub fn split(path: &Path, outputs: &[String]) -> Result<(Model, Weights)> {
         output: outputs.iter().map(output).collect(),
         value_info: Vec::new(),
     });
-    let model = options.prepack_weights(true).load(model.write_buf()?)?;
+    // Not prepacked: rten would pack the text encoder's shared weights once for each of 12 layers.
+    let model = options.load(model.write_buf()?)?;
     Ok((model, Weights { tensors: Mutex::new(tensors), inputs }))
 }
 

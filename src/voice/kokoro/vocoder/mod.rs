@@ -59,6 +59,24 @@ pub fn style_nodes() -> impl Iterator<Item = String> {
     })
 }
 
+/// Memory for four signals, kept from one utterance to the next.
+#[derive(Default)]
+pub struct Workspace(Aligned<f32>);
+
+impl Workspace {
+    /// Twenty seconds. Only the pages that get used take memory, and one block this large goes back
+    /// to the system when it is outgrown, where several smaller ones would stay with the allocator.
+    const LEAST: usize = 20 * 4800 * 128;
+
+    fn signals(&mut self, length: usize) -> [&mut [f32]; 4] {
+        if self.0.len() < 4 * length {
+            self.0 = Aligned::zeros(4 * length.max(Self::LEAST));
+        }
+        let mut signals = self.0.chunks_exact_mut(length);
+        [(); 4].map(|()| signals.next().expect("there is room for four"))
+    }
+}
+
 pub struct Vocoder {
     /// For each stage: how the excitation enters, and how the stage before it does.
     entries: [(Resampling, Resampling); 2],
@@ -100,14 +118,14 @@ impl Vocoder {
     }
 
     /// Samples at 24 kHz.
-    pub fn run(&self, conditions: &Conditions) -> Vec<f32> {
+    pub fn run(&self, conditions: &Conditions, workspace: &mut Workspace) -> Vec<f32> {
         let moments = conditions.features.len() / FEATURES;
         let excitation = waves::magnitudes_and_phases(&conditions.excitation);
         let excitation =
             Input { values: &excitation, channels: waves::ROW, activation: &Activation::Identity };
         let lengths = [10 * moments, 60 * moments + 1];
         let room = lengths[1] * self.entries[1].1.channels();
-        let [mut sum, mut trunk, mut branch, mut spare] = [room; 4].map(Aligned::zeros);
+        let [sum, trunk, branch, spare] = workspace.signals(room);
         for (channel, values) in conditions.features.chunks(moments).enumerate() {
             for (moment, value) in values.iter().enumerate() {
                 sum[moment * FEATURES + channel] = *value;
