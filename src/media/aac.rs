@@ -6,7 +6,7 @@
 
 use anyhow::Context;
 use ffmpeg_next::format::{Sample, sample};
-use ffmpeg_next::{ChannelLayout, Dictionary, Packet, codec, encoder, frame};
+use ffmpeg_next::{ChannelLayout, Dictionary, Packet, codec, decoder, encoder, frame};
 
 use super::Packets;
 use super::bits::Writer;
@@ -88,7 +88,11 @@ impl Encoder {
 /// The samples of mono packets.
 pub fn decode(packets: &Packets) -> Result<Vec<f32>> {
     let like = Encoder::new(1, 64)?;
-    let mut decoder = codec::Context::from_parameters(&like.aac)?.decoder().audio()?;
+    let codec = decoder::find(codec::Id::AAC).context("FFmpeg 缺少 AAC 解码器")?;
+    // Newer versions of FFmpeg would drop the priming samples, which are already gone.
+    let options = Dictionary::from_iter([("flags2", "skip_manual")]);
+    let decoder = codec::Context::from_parameters(&like.aac)?.decoder();
+    let mut decoder = decoder.open_as_with(codec, options)?;
     let mut samples = Vec::with_capacity(packets.count() * PACKET);
     let mut frame = frame::Audio::empty();
     for packet in packets.iter() {
