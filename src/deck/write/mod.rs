@@ -5,10 +5,12 @@
 //! a newly written deck into one that the teacher has edited.
 
 mod divide;
+mod handout;
 mod icons;
 mod layouts;
 mod master;
 mod measure;
+mod merge;
 mod ooxml;
 mod paginate;
 mod palette;
@@ -21,7 +23,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+pub use handout::handout;
 pub use icons::icon_names;
+pub use merge::{Conflict, Fingerprint, Side, merge};
 pub use ooxml::pptx;
 pub use paginate::paginate;
 pub use theme::{Theme, themes};
