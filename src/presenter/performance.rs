@@ -2,24 +2,9 @@
 //! does not grow with length.
 
 use image::RgbaImage;
-use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::units::Rect;
-
-/// How a presenter is cut out of its rectangle.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shape {
-    /// A half-length figure that stands on the rectangle's bottom edge, with nothing behind it.
-    /// A film without a green screen becomes a card with rounded corners.
-    #[default]
-    Figure,
-    /// Head and shoulders in the largest circle that the rectangle holds.
-    Circle,
-    /// The whole rectangle, opaque.
-    Panel,
-}
 
 /// Something that moves: a drawn character or a film.
 pub trait Performer: Send {

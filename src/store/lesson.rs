@@ -121,7 +121,7 @@ impl Lesson {
 
 /// The topic itself where every system allows it as a name. Otherwise a safe likeness with a mark
 /// of the original, so that `a/b` and `a:b` stay apart.
-fn file_name(topic: &str) -> String {
+pub fn file_name(topic: &str) -> String {
     let safe = |c: char| if c.is_control() || r#"<>:"/\|?*"#.contains(c) { '_' } else { c };
     let name: String = topic.chars().take(NAME_LIMIT).map(safe).collect();
     let name = name.trim_matches(['.', ' ']);

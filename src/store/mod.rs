@@ -10,5 +10,5 @@ mod state;
 pub use cache::Cache;
 pub use files::{Pending, decode_text, io_fault, read, read_text, write, write_if_changed};
 pub use key::Key;
-pub use lesson::{Lesson, Lock};
+pub use lesson::{Lesson, Lock, file_name};
 pub use state::{Checkpoint, State};

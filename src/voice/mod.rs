@@ -16,6 +16,7 @@ mod stretch;
 mod wav;
 
 pub use catalogue::{Voice, list};
+pub(crate) use envelope::{Envelope, STEP};
 pub use kokoro::{ModelState, model_state, phonemes, raw_speech};
 pub use narration::Narration;
 pub use narrator::Narrator;
