@@ -13,13 +13,24 @@ from pathlib import Path
 from zipfile import ZipFile
 
 ASSETS = Path(__file__).resolve().parent.parent / "assets"
+# MathType's extra symbols, as pairs of a position and what it depicts.
+MT_EXTRA = (
+    "$^%~&·(⌣)⌢:∼;≃<⊲=≪>⊳?≫@≜C∐DƛI∩K…L⋯M⋮N⋰O⋱P∥Q∵R∢S∡U∪V△W□"
+    "a↦b↕c⇕e⊙f≻g·hℏlℓm∓o∘p≺r→s←t↔u−v⇀w↼¡ℝ¢ℤ£ℂ¤ℚ¥ℕ"
+)
 
 
 def write_symbols(source: str) -> None:
     """One line for each font: its name, a tab, and the characters at positions 32 to 255."""
+    fonts = {
+        name: {int(slot): chr(int(code)) for slot, code in re.findall(r"(\d+): (\d+)", body)}
+        for name, body in re.findall(r'"([A-Z0-9 ]+)": \{([^}]*)\}', source)
+    }
+    extra = dict(zip(map(ord, MT_EXTRA[::2]), MT_EXTRA[1::2], strict=True))
+    # Its other positions stay private-use characters, which are reported as missing.
+    fonts["MT Extra"] = {slot: chr(0xF000 + slot) for slot in range(33, 256)} | extra
     lines = []
-    for name, body in re.findall(r'"([A-Z0-9 ]+)": \{([^}]*)\}', source):
-        slots = {int(slot): chr(int(code)) for slot, code in re.findall(r"(\d+): (\d+)", body)}
+    for name, slots in fonts.items():
         characters = "".join(slots.get(slot, " ") for slot in range(32, 256))
         lines.append(f"{name.lower()}\t{characters}\n")
     (ASSETS / "fonts" / "symbol-fonts.tsv").write_text("".join(lines), encoding="utf-8")

@@ -92,7 +92,7 @@ pub fn pages(sheets: Vec<Sheet>) -> Vec<Page> {
 }
 
 fn page(sheet: Sheet) -> Page {
-    let mut blocks = in_reading_order(sheet.blocks);
+    let mut blocks = in_reading_order(sheet.blocks.into_iter().enumerate().collect());
     let title = take_title(&mut blocks);
     let mut steps = vec![Vec::new(); sheet.clicks];
     let mut spoken = Vec::new();
@@ -156,26 +156,36 @@ fn take_title(blocks: &mut Vec<Block>) -> Option<Block> {
     Some(title)
 }
 
-/// Cuts the slide at its widest empty band, across or down, and each side likewise, so that
-/// columns and cards are read one at a time.
-fn in_reading_order(mut blocks: Vec<Block>) -> Vec<Block> {
+/// Cuts the slide at an empty band, across or down, and each side likewise, so that columns and
+/// cards are read one at a time. A cut that agrees with the order in which the blocks were made is
+/// preferred, and then the widest.
+fn in_reading_order(mut blocks: Vec<(usize, Block)>) -> Vec<Block> {
     type Extent = fn(&Block) -> (f32, f32);
     let axes: [Extent; 2] = [|b| (b.area.left, b.area.right), |b| (b.area.top, b.area.bottom)];
-    let sort = |blocks: &mut Vec<Block>, axis: Extent| {
-        blocks.sort_by(|a, b| axis(a).0.total_cmp(&axis(b).0))
+    let sort = |blocks: &mut Vec<(usize, Block)>, axis: Extent| {
+        blocks.sort_by(|a, b| axis(&a.1).0.total_cmp(&axis(&b.1).0))
     };
-    let mut widest: Option<(f32, Extent, usize)> = None;
+    let mut best: Option<((bool, f32), Extent, usize)> = None;
     for axis in axes {
         sort(&mut blocks, axis);
-        let mut reach = f32::MIN;
-        for (index, (start, end)) in blocks.iter().map(axis).enumerate() {
-            if index > 0 && start - reach > widest.map_or(0.0, |(gap, ..)| gap) {
-                widest = Some((start - reach, axis, index));
+        let (mut reach, mut widest) = (f32::MIN, (0.0, 0));
+        for (index, (start, end)) in blocks.iter().map(|(_, block)| axis(block)).enumerate() {
+            if index > 0 && start - reach > widest.0 {
+                widest = (start - reach, index);
             }
             reach = reach.max(end);
         }
+        let (gap, index) = widest;
+        let made =
+            |part: &[(usize, Block)]| part.iter().map(|(order, _)| *order).collect::<BTreeSet<_>>();
+        let merit = (made(&blocks[..index]).last() < made(&blocks[index..]).first(), gap);
+        if index > 0 && best.is_none_or(|(other, ..)| merit > other) {
+            best = Some((merit, axis, index));
+        }
     }
-    let Some((_, axis, index)) = widest.filter(|_| blocks.len() <= MOST_CUT) else { return blocks };
+    let Some((_, axis, index)) = best.filter(|_| blocks.len() <= MOST_CUT) else {
+        return blocks.into_iter().map(|(_, block)| block).collect();
+    };
     sort(&mut blocks, axis);
     let after = in_reading_order(blocks.split_off(index));
     in_reading_order(blocks).into_iter().chain(after).collect()

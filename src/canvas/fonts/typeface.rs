@@ -8,6 +8,8 @@ use super::substitute::Substitute;
 
 /// Where a font has no bold, its outline is struck again this far to the right, as Windows does.
 const BOLD_STRIKE: f64 = 0.018;
+const BULLET_WIDTH: f64 = 0.64;
+const BULLET_MARGIN: f64 = 0.08;
 const ITALIC_SLANT: f64 = 0.25;
 /// A stand-in glyph is widened no more than this; the rest of its advance is space.
 const WIDEST_STRETCH: f64 = 1.08;
@@ -29,6 +31,8 @@ pub struct Glyph {
     stretch: f64,
     bearing: f64,
     struck: bool,
+    /// Below 1 for a symbol that is larger in its stand-in.
+    scale: f64,
     slanted: bool,
 }
 
@@ -72,6 +76,7 @@ impl Typeface {
             advance: f64::from(font.0.glyph_hor_advance(id)?) * font.unit(),
             stretch: 1.0,
             bearing: 0.0,
+            scale: 1.0,
             struck: self.bold && !font.is_bold(),
             slanted: self.italic && !font.0.is_italic(),
         })
@@ -80,13 +85,22 @@ impl Typeface {
 
 impl Glyph {
     /// The same glyph, squeezed into or centred on another advance.
-    pub fn fitted(self, advance: f64) -> Self {
+    fn fitted(self, advance: f64) -> Self {
         if self.advance <= 0.0 {
             return self;
         }
         let scale = (advance / self.advance).min(WIDEST_STRETCH);
         let bearing = self.bearing * scale + (advance - self.advance * scale) / 2.0;
         Self { advance, stretch: self.stretch * scale, bearing, ..self }
+    }
+
+    /// The same glyph at the size of a Wingdings bullet, if it is larger.
+    pub fn as_bullet(self) -> Self {
+        let Some(ink) = self.font.0.glyph_bounding_box(self.id) else { return self };
+        let width = f64::from(ink.width()) * self.font.unit();
+        let scale = (BULLET_WIDTH / width).min(1.0);
+        let bearing = BULLET_MARGIN - f64::from(ink.x_min) * self.font.unit() * scale;
+        Self { advance: width * scale + 2.0 * BULLET_MARGIN, scale, bearing, ..self }
     }
 
     /// What to add to this glyph's advance when `next` follows it.
@@ -96,7 +110,7 @@ impl Glyph {
 
     /// Adds the outline to `path`. `place` maps ems, with y down from the baseline, to the path.
     pub fn outline(&self, path: &mut BezPath, place: Affine) {
-        let unit = self.font.unit();
+        let unit = self.font.unit() * self.scale;
         let slant = if self.slanted { ITALIC_SLANT * unit } else { 0.0 };
         let strikes: &[f64] = if self.struck { &[-BOLD_STRIKE, 0.0, BOLD_STRIKE] } else { &[0.0] };
         for strike in strikes {

@@ -12,7 +12,9 @@ use ooxml_metafile::drawing::{
 };
 use vello_cpu::peniko::{Extend, Fill, Gradient};
 
-use super::{Colour, Ink, Mark, Region, bitmap, crisp, metafile_text, stroked, zoom};
+use super::{
+    Colour, Ink, Mark, Region, bitmap, crisp, metafile_repair, metafile_text, stroked, zoom,
+};
 use crate::canvas::fonts::Fonts;
 use crate::error::Result;
 use crate::units::Size;
@@ -26,7 +28,7 @@ pub struct Replay {
 
 /// `place` maps the picture, as a unit square, to pixels. Nothing shows outside `within`.
 pub fn replay(bytes: Vec<u8>, place: Affine, within: Region, fonts: &Fonts) -> Result<Replay> {
-    let drawing = ooxml_metafile::replay(&metafile_text::disguise_chinese_fonts(bytes))?;
+    let drawing = ooxml_metafile::replay(&metafile_repair::repaired(bytes))?;
     let place = place * Affine::scale_non_uniform(1.0 / drawing.width, 1.0 / drawing.height);
     let mut player =
         Player { place, within: Arc::new(within), clips: HashMap::new(), marks: Vec::new() };
@@ -169,8 +171,7 @@ fn rule(even_odd: bool) -> Fill {
     if even_odd { Fill::EvenOdd } else { Fill::NonZero }
 }
 
-/// The library's path, which its charts use too.
-pub fn path(commands: &[PathCommand]) -> BezPath {
+fn path(commands: &[PathCommand]) -> BezPath {
     let mut path = BezPath::new();
     for command in commands.iter().skip_while(|c| !matches!(c, PathCommand::Move { .. })) {
         match *command {

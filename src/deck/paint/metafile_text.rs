@@ -11,28 +11,10 @@ use crate::canvas::fonts::{Fonts, SymbolFont, is_invisible};
 /// The one single-byte set in which the library gives every byte its own character.
 const SYMBOL_SET: u8 = 2;
 const SYMBOL_BASE: u32 = 0xF000;
-const WMF_CREATE_FONT: u16 = 0x02FB;
-const WMF_PLACEABLE: [u8; 4] = [0xD7, 0xCD, 0xC6, 0x9A];
 
-/// Names each such font `#`, then a letter for its encoding and one for its family.
-pub fn disguise_chinese_fonts(mut bytes: Vec<u8>) -> Vec<u8> {
-    if !ooxml_metafile::is_wmf(&bytes) {
-        return bytes;
-    }
-    let mut at = if bytes.starts_with(&WMF_PLACEABLE) { 40 } else { 18 };
-    while let Some(&[a, b, c, d, e, f]) = bytes.get(at..at + 6) {
-        let length = u32::from_le_bytes([a, b, c, d]) as usize * 2;
-        let Some(record) = bytes.get_mut(at..at + length).filter(|_| length >= 6) else { break };
-        if u16::from_le_bytes([e, f]) == WMF_CREATE_FONT && length >= 28 {
-            disguise(&mut record[6..]);
-        }
-        at += length;
-    }
-    bytes
-}
-
+/// Names such a font `#`, then a letter for its encoding and one for its family.
 /// `font` is a `LOGFONT`. Its name may have room for only three letters.
-fn disguise(font: &mut [u8]) {
+pub fn disguise(font: &mut [u8]) {
     let (set, name) = (font[13], &mut font[18..]);
     let old: Vec<u8> = name.iter().copied().take_while(|byte| *byte != 0).collect();
     let encoding = match set {
@@ -74,9 +56,13 @@ fn undisguised(name: &str) -> Option<(&'static Encoding, &'static str)> {
 fn characters(text: &Text) -> (&str, Vec<(usize, char)>) {
     let Some((encoding, family)) = undisguised(&text.font.family) else {
         let family = &text.font.family;
-        let symbols = SymbolFont::named(family).or(SymbolFont::named("symbol"));
-        let depict = |c: char| {
-            symbols.filter(|_| c as u32 >> 8 == SYMBOL_BASE >> 8).map_or(c, |s| s.depict(c))
+        // MathType's own symbol font is not always marked as one.
+        let named = SymbolFont::named(family).filter(|_| !family.eq_ignore_ascii_case("symbol"));
+        let depict = |character: char| match named.or(SymbolFont::named("symbol")) {
+            Some(symbols) if named.is_some() || character as u32 >= SYMBOL_BASE => {
+                symbols.depict(character)
+            }
+            _ => character,
         };
         return (family, text.text.chars().map(depict).enumerate().collect());
     };

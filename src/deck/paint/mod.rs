@@ -3,6 +3,7 @@
 
 pub mod bitmap;
 pub mod metafile;
+mod metafile_repair;
 mod metafile_text;
 pub mod shadow;
 

@@ -14,6 +14,10 @@ use crate::deck::paint::{self, Colour, Ink, Mark};
 use crate::error::Warning;
 use crate::units::Size;
 
+/// In ems.
+const TEXT_SHADOW_REACH: f64 = 0.05;
+const TEXT_SHADOW_OPACITY: f32 = 0.35;
+
 /// Paths that its methods take and return are in pixels; frames are in points.
 pub struct Painter<'a> {
     pub slide: &'a Slide<'a>,
@@ -189,8 +193,15 @@ impl<'a> Painter<'a> {
         Some(paint::pattern(fore, ground, self.zoom() * 0.75, &inked))
     }
 
-    /// The shadow and the glow that an `effectLst` puts behind `marks`.
-    pub fn effects(&mut self, list: Option<Styled>, marks: &[Mark]) -> Vec<Mark> {
+    /// The shadow and the glow that an `effectLst` puts behind `marks`. Old templates give
+    /// all text a solid black shadow, which fills in Chinese strokes, so text of `type_size` gets a
+    /// lighter and closer one.
+    pub fn effects(
+        &mut self,
+        list: Option<Styled>,
+        marks: &[Mark],
+        type_size: Option<f64>,
+    ) -> Vec<Mark> {
         let (Some(list), Some(bounds)) = (list, paint::bounds(marks)) else { return Vec::new() };
         let mut cast = Vec::new();
         for element in list.element.children.iter().rev() {
@@ -201,6 +212,10 @@ impl<'a> Painter<'a> {
                     Shadow { colour, blur: length("rad") * 1.2, moved: Affine::IDENTITY, gain: 3.0 }
                 }
                 "outerShdw" | "prstShdw" => {
+                    let furthest =
+                        type_size.map_or(f64::MAX, |size| size * TEXT_SHADOW_REACH * self.zoom());
+                    let strongest = if type_size.is_some() { TEXT_SHADOW_OPACITY } else { 1.0 };
+                    let colour = colour.with_alpha(colour.components[3].min(strongest));
                     let side = element.get("algn").filter(|side| *side != "ctr");
                     let pick = |low, high, from: f64, to: f64| match side {
                         Some(side) if side.contains(low) => from,
@@ -214,12 +229,12 @@ impl<'a> Painter<'a> {
                     let [x, y] = ["sx", "sy"]
                         .map(|key| element.fraction(key).unwrap_or(1.0).clamp(-4.0, 4.0));
                     let slant = element.angle("kx").unwrap_or(0.0).tan().clamp(-4.0, 4.0);
-                    let offset =
-                        Vec2::from_angle(element.angle("dir").unwrap_or(0.0)) * length("dist");
+                    let offset = Vec2::from_angle(element.angle("dir").unwrap_or(0.0))
+                        * length("dist").min(furthest);
                     let moved = Affine::translate(anchor + offset)
                         * Affine::new([x, 0.0, slant * y, y, 0.0, 0.0])
                         * Affine::translate(-anchor);
-                    Shadow { colour, blur: length("blurRad"), moved, gain: 1.0 }
+                    Shadow { colour, blur: length("blurRad").min(furthest), moved, gain: 1.0 }
                 }
                 _ => continue,
             };

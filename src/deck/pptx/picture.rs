@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::ensure;
 use image::DynamicImage;
 use kurbo::{Affine, BezPath, Insets, Rect, Shape};
-use vello_cpu::Pixmap;
 use vello_cpu::peniko::{Extend, Fill};
+use vello_cpu::{PaintType, Pixmap};
 
 use super::package::OUTSIDE;
 use super::painter::Painter;
@@ -111,10 +111,15 @@ impl Painter<'_> {
         }
         let within = Region { path, rule: Fill::NonZero };
         if deck.package.begins(part, ooxml_metafile::is_metafile) {
-            let replay = metafile::replay(load()?, whole, within, self.fonts)?;
+            let mut replay = metafile::replay(load()?, whole, within, self.fonts)?;
             self.missing.extend(replay.missing_glyphs);
             if !replay.complete {
                 self.simplified("图中有一部分没有画出");
+            }
+            for mark in &mut replay.marks {
+                if let PaintType::Solid(colour) = &mut mark.ink.paint {
+                    colour.components = recolour.colour(colour.components);
+                }
             }
             return Ok(replay.marks);
         }

@@ -103,7 +103,8 @@ impl Reader<'_> {
                 spoken: words::spoken(paragraph),
                 entrances: self.timeline.entrances(ids, Some(index)),
             });
-        let paragraphs: Vec<Paragraph> = paragraphs.filter(|p| !p.written.is_empty()).collect();
+        let paragraphs: Vec<Paragraph> =
+            paragraphs.filter(|p| !p.written.is_empty() && !shape.is_marked_decorative()).collect();
         let body = Body::of_shape(shape, slide).filter(|_| !paragraphs.is_empty());
         let (text, size) = body.map_or((None, 0.0), |body| {
             let geometry = Geometry::of(shape.geometry(), shape.frame.size);

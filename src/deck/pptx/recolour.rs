@@ -56,6 +56,13 @@ impl Recolour {
         Self(effects.take(8).collect())
     }
 
+    pub fn colour(&self, colour: [f32; 4]) -> [f32; 4] {
+        self.0
+            .iter()
+            .fold(colour, |colour, effect| effect.apply(colour))
+            .map(|channel| channel.clamp(0.0, 1.0))
+    }
+
     pub fn apply(&self, image: DynamicImage) -> DynamicImage {
         if self.0.is_empty() {
             return image;
@@ -63,8 +70,7 @@ impl Recolour {
         let mut image = image.into_rgba8();
         for pixel in image.pixels_mut() {
             let colour = pixel.0.map(|channel| f32::from(channel) / 255.0);
-            let colour = self.0.iter().fold(colour, |colour, effect| effect.apply(colour));
-            pixel.0 = colour.map(|channel| (channel * 255.0 + 0.5) as u8);
+            pixel.0 = self.colour(colour).map(|channel| (channel * 255.0 + 0.5) as u8);
         }
         image.into()
     }

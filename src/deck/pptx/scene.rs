@@ -102,7 +102,7 @@ impl Painter<'_> {
         }
         let (body, effects) = (self.body(shape, &geometry), shape.effects(self.slide));
         let text_effects = effects.filter(|_| body.is_empty());
-        let mut marks = self.effects(effects, &body);
+        let mut marks = self.effects(effects, &body, None);
         marks.extend(body);
         let mut pieces = vec![piece(None, marks)];
         if let Some(body) = Body::of_shape(shape, self.slide) {

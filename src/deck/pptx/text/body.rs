@@ -90,6 +90,20 @@ impl<'a> Body<'a> {
         })
     }
 
+    /// Text that inherits nothing and has no margins, such as a chart's label.
+    pub fn bare(source: &'a Element) -> Self {
+        let (properties, styled) = (Cascade(Vec::new()), Element::default());
+        Self {
+            source,
+            properties,
+            insets: Insets::ZERO,
+            anchor: "t",
+            flow: "horz",
+            lists: Vec::new(),
+            styled,
+        }
+    }
+
     /// A paragraph's properties, and the defaults for its runs.
     pub fn styles<'s>(&'s self, paragraph: &'s Element) -> (Cascade<'s>, Cascade<'s>) {
         let name = format!("lvl{}pPr", level(paragraph) + 1);

@@ -30,7 +30,7 @@ impl Painter<'_> {
                     behind.extend(self.highlight(setting, line, letters));
                     let drawn = self.letters(setting, line, letters);
                     let own = letters[0].run.properties.choice(&["effectLst"]).map(Styled::from);
-                    behind.extend(self.effects(own.or(shadow), &drawn));
+                    behind.extend(self.effects(own.or(shadow), &drawn, Some(letters[0].size)));
                     marks.extend(drawn);
                 }
             }

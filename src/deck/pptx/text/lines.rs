@@ -12,6 +12,8 @@ const PITCH: f64 = 1.2;
 const ASCENT: f64 = 0.96;
 /// Rounding must not push the last character off a line that was sized to hold it.
 const SLACK: f64 = 0.1;
+/// A word that is this little too long for a line, in ems, sticks out rather than being cut in two.
+const WORD_OVERHANG: f64 = 0.5;
 const HANGING: &str = "，。、；：！？．";
 
 pub struct Line<'a> {
@@ -136,7 +138,10 @@ fn break_paragraph<'a>(
             }
             last_break = if breaks[end] && end > start { Some(end) } else { last_break };
             let free = letter.character.is_whitespace() && letter.character != '\t'
-                || hangs && HANGING.contains(letter.character) && x <= right + SLACK;
+                || hangs && HANGING.contains(letter.character) && x <= right + SLACK
+                || last_break.is_none()
+                    && letter.character.is_ascii()
+                    && x + letter.advance <= right + WORD_OVERHANG * letter.size;
             if measure.wraps && !free && end > start && x + letter.advance > right + SLACK {
                 (end, wrapped) = (last_break.unwrap_or(end), true);
                 break;

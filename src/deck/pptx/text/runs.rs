@@ -126,6 +126,8 @@ impl<'a> Typesetter<'a> {
             character = if character == '\u{b}' { '\n' } else { character };
             let shown = if self.vertical { vertical_form(character) } else { character };
             let glyph = (!is_invisible(shown)).then(|| typeface.glyph_or_mark(shown));
+            let glyph =
+                glyph.map(|g| if run.is_bullet && symbols.is_some() { g.as_bullet() } else { g });
             let missing = glyph.is_some() && typeface.glyph(shown).is_none();
             if let Some(last) =
                 out.last_mut().filter(|last| kerned && last.character.is_ascii_graphic())
