@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Block;
-use super::text::{Rank, split_label, tidy};
+use super::text::{Rank, glued_label, split_label, tidy};
 
 const LONGEST_HEADING: usize = 30;
 /// Headings found by their numbers rank below all that a format marks as such.
@@ -16,10 +16,11 @@ const FIRST_FOUND_LEVEL: u8 = 120;
 pub fn settle(blocks: Vec<Block>) -> (Option<String>, Vec<Block>) {
     let mut blocks: Vec<Block> = blocks.into_iter().filter_map(tidied).collect();
     attach_captions(&mut blocks);
+    unglue_labels(&mut blocks);
     let headings: Vec<bool> = (0..blocks.len()).map(|at| heads_text(&blocks[at..])).collect();
     let mut blocks: Vec<Block> = blocks.into_iter().zip(headings).map(by_label).collect();
     nest_items(&mut blocks);
-    (take_title(&mut blocks), blocks)
+    (take_notice_title(&mut blocks).or_else(|| take_title(&mut blocks)), blocks)
 }
 
 fn tidied(block: Block) -> Option<Block> {
@@ -65,6 +66,22 @@ fn attach_captions(blocks: &mut Vec<Block>) {
         }
         _ => false,
     });
+}
+
+/// A number that comes next in its sequence is a label, even with no space after it.
+fn unglue_labels(blocks: &mut [Block]) {
+    let (mut article, mut chapter) = (0, 0);
+    for block in blocks {
+        let (Block::Paragraph(text) | Block::Heading { text, .. }) = block else { continue };
+        let Some((number, unit, end)) = glued_label(text) else { continue };
+        let last = if unit == '条' { &mut article } else { &mut chapter };
+        if number == *last + 1 && split_label(text).is_none() {
+            text.insert(end, ' ');
+        }
+        if split_label(text).is_some() {
+            *last = number;
+        }
+    }
 }
 
 fn is_short_phrase(text: &str) -> bool {
@@ -122,6 +139,20 @@ fn nest_items(blocks: &mut [Block]) {
             open.push(rank);
         }
     }
+}
+
+/// A notice's title runs over several lines, under the name of the office that issues it.
+fn take_notice_title(blocks: &mut Vec<Block>) -> Option<String> {
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("关于.+(?:通知|意见|决定|公告|通告|通报|方案|办法|规定)$").expect("a constant")
+    });
+    let lines = blocks.iter().take(6).map(Block::text).take_while(|line| is_short_phrase(line));
+    let mut opening = String::new();
+    let (count, title) = (1..).zip(lines).find_map(|(count, line)| {
+        opening.push_str(&line);
+        TITLE.find(&opening).map(|title| (count, title.as_str().to_owned()))
+    })?;
+    (count < blocks.len()).then(|| blocks.drain(..count)).map(|_| title)
 }
 
 /// An opening heading that outranks all others, or a short opening line.

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::numerals;
+
 /// The kinds of number that open a line, from the greatest division to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -66,6 +68,14 @@ pub fn split_label(line: &str) -> Option<(Rank, &str, &str)> {
 fn is_fraction(rest: &str) -> bool {
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
     digits > 0 && !(digits == 4 && rest[digits..].starts_with('年'))
+}
+
+/// A leading 第十条 or 第二章 with no space after it, as its number, its unit and its length. It
+/// may as well be a reference.
+pub fn glued_label(line: &str) -> Option<(u32, char, usize)> {
+    let (end, unit) = line.char_indices().take(8).find(|(_, c)| "条章".contains(*c))?;
+    let number = numerals::value(line[..end].strip_prefix('第')?)?;
+    Some((number as u32, unit, end + unit.len_utf8()))
 }
 
 pub fn starts_with_label(line: &str) -> bool {

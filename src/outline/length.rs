@@ -7,12 +7,14 @@ use crate::error::{Fault, Result};
 pub const DEFAULT_MINUTES: f32 = 5.0;
 const MINUTES: std::ops::RangeInclusive<f32> = 0.5..=120.0;
 
-/// Of the built-in voice, with its pauses at punctuation.
-const SYLLABLES_A_SECOND: f32 = 4.0;
+// Seconds, fitted to the built-in voice.
+const SYLLABLE: f32 = 0.203;
+const COMMA: f32 = 0.15;
+const FULL_STOP: f32 = 0.35;
 /// The quiet at both ends of a slide.
-pub const SLIDE_SECONDS: f32 = 1.0;
-/// Models count punctuation among a text's characters.
-const CHARACTERS_A_SYLLABLE: f32 = 1.1;
+const SLIDE: f32 = 1.1;
+/// Of an ordinary script. Models count punctuation among a text's characters, and so does this.
+const CHARACTERS_A_SECOND: f32 = 4.8;
 
 /// The length that a lesson should have.
 #[derive(Debug, Clone, Copy)]
@@ -43,26 +45,28 @@ impl Target {
 
     /// The characters of script, punctuation included, that fill a lesson of so many slides.
     pub fn characters(self, slides: usize) -> f32 {
-        let speaking = (self.seconds() - slides as f32 * SLIDE_SECONDS).max(self.seconds() / 2.0);
-        speaking * self.speed * SYLLABLES_A_SECOND * CHARACTERS_A_SYLLABLE
+        let speaking = (self.seconds() - slides as f32 * SLIDE).max(self.seconds() / 2.0);
+        speaking * self.speed * CHARACTERS_A_SECOND
     }
 }
 
 /// The expected length of the outline's video.
 pub fn seconds(outline: &Outline, speed: f32) -> f32 {
-    outline.slides.iter().map(|slide| speech_seconds(&slide.script, speed) + SLIDE_SECONDS).sum()
+    outline.slides.iter().map(|slide| speech_seconds(&slide.script, speed) + SLIDE).sum()
 }
 
 pub fn speech_seconds(script: &str, speed: f32) -> f32 {
     let marks = pattern!(r"【(?:停顿([0-9.]+)秒|下一步|读[：:][^】]*)】");
     let pauses = marks.captures_iter(script).filter_map(|m| m.get(1)?.as_str().parse::<f32>().ok());
-    let syllables = |c: char| match c {
-        '0'..='9' => 1.3,
-        '%' | '℃' | '°' => 2.5,
-        'A'..='Z' => 1.0,
-        'a'..='z' => 0.4,
-        _ => f32::from(c.is_alphanumeric()),
+    let seconds = |c: char| match c {
+        '0'..='9' => 1.3 * SYLLABLE,
+        '%' | '℃' | '°' => 2.5 * SYLLABLE,
+        'a'..='z' => 0.4 * SYLLABLE,
+        '，' | '、' | '：' | '（' | ',' => COMMA,
+        '。' | '！' | '？' | '；' => FULL_STOP,
+        _ if c.is_alphanumeric() => SYLLABLE,
+        _ => 0.0,
     };
-    let spoken: f32 = marks.split(script).flat_map(str::chars).map(syllables).sum();
-    pauses.sum::<f32>() + spoken / SYLLABLES_A_SECOND / speed
+    let spoken: f32 = marks.split(script).flat_map(str::chars).map(seconds).sum();
+    pauses.sum::<f32>() + spoken / speed
 }

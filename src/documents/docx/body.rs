@@ -12,6 +12,8 @@ use crate::documents::{Block, Reading};
 
 /// A bold line with no style ranks below every numbered heading.
 const BOLD_LEVEL: u8 = 200;
+/// The label of a row that frames text ranks above them.
+const ROW_LEVEL: u8 = 110;
 const MOST_COLUMNS: usize = 64;
 
 pub struct Styles<'a, 'x>(BTreeMap<&'a str, Node<'a, 'x>>);
@@ -155,14 +157,24 @@ impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
             grid.iter().map(|row| row.iter().map(words).collect()).collect();
         // A lesson plan is often one large table that only frames running text.
         let frames_text = rows.iter().all(|row| row.len() == 1)
-            || rows.iter().flatten().any(|cell| cell.chars().count() > 200);
-        let blocks = grid.into_iter().flatten().flatten();
+            || rows.iter().flatten().any(|cell| cell.chars().count() > 150);
         if !frames_text {
             self.reading.blocks.push(Block::Table(rows));
         }
-        self.reading
-            .blocks
-            .extend(blocks.filter(|b| frames_text || matches!(b, Block::Picture(_))));
+        for row in grid {
+            let has_label = row.len() > 1;
+            for (column, cell) in row.into_iter().enumerate() {
+                let label =
+                    Some(words(&cell)).filter(|text| (1..=12).contains(&text.chars().count()));
+                let blocks = &mut self.reading.blocks;
+                match label.filter(|_| frames_text && has_label && column == 0) {
+                    Some(text) => blocks.push(Block::Heading { level: ROW_LEVEL, text }),
+                    None => blocks.extend(
+                        cell.into_iter().filter(|b| frames_text || matches!(b, Block::Picture(_))),
+                    ),
+                }
+            }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use hayro_interpret::kurbo::Rect;
 
 use super::marks::Letter;
-use crate::documents::text::{join_lines, starts_with_label};
+use crate::documents::text::{glued_label, join_lines, starts_with_label};
 
 /// A line, or several lines joined into a paragraph.
 #[derive(Debug, Clone)]
@@ -13,46 +13,52 @@ pub struct Run {
     pub bounds: Rect,
 }
 
-/// Lines in drawing order, which is reading order for anything that a word processor saved.
+/// Lines in drawing order, which is reading order for anything that a word processor saved. Within
+/// a line it is not: some programs draw one font's glyphs before another's.
 pub fn lines<'a>(letters: impl IntoIterator<Item = &'a Letter>) -> Vec<Run> {
-    let mut lines: Vec<Run> = Vec::new();
-    for letter in letters {
-        let (top, bottom) =
-            (letter.baseline - letter.size * 0.88, letter.baseline + letter.size * 0.12);
-        let bounds = Rect::new(letter.left, top, letter.right, bottom);
-        let same_line = lines.last_mut().filter(|line| {
-            let size = line.size.max(letter.size);
-            (line.bounds.y0..line.bounds.y1).contains(&bounds.center().y)
-                && (-size..size * 4.0).contains(&(letter.left - line.bounds.x1))
-        });
-        match same_line {
-            Some(line) => {
-                let latin =
-                    line.text.ends_with(|c: char| c.is_ascii_graphic()) && letter.text.is_ascii();
-                if letter.left - line.bounds.x1 > letter.size * if latin { 0.18 } else { 0.7 } {
-                    line.text.push(' ');
-                }
-                line.text.push_str(&letter.text);
-                line.size = line.size.max(letter.size);
-                line.bounds = line.bounds.union(bounds);
-            }
-            None if letter.text.trim().is_empty() => {}
-            None => lines.push(Run { text: letter.text.clone(), size: letter.size, bounds }),
-        }
+    let mut letters: Vec<&Letter> = letters.into_iter().collect();
+    let level =
+        |a: &&Letter, b: &&Letter| (a.baseline - b.baseline).abs() < a.size.max(b.size) * 0.55;
+    let mut lines = Vec::new();
+    for row in letters.chunk_by_mut(level) {
+        row.sort_by(|a, b| a.left.total_cmp(&b.left));
+        lines.extend(row.chunk_by(|a, b| b.left - a.right < a.size * 4.0).filter_map(line));
     }
     lines
 }
 
-/// Whether `next` goes on with the paragraph of `line`, in a column that ends at `margin`.
-pub fn continues(line: &Run, next: &Run, margin: f64) -> bool {
-    let text = line.text.trim_end();
+fn line(letters: &[&Letter]) -> Option<Run> {
+    let bounds = |letter: &Letter| {
+        let (top, bottom) =
+            (letter.baseline - letter.size * 0.88, letter.baseline + letter.size * 0.12);
+        Rect::new(letter.left, top, letter.right, bottom)
+    };
+    let mut letters = letters.iter().skip_while(|letter| letter.text.trim().is_empty());
+    let first = letters.next()?;
+    let mut line = Run { text: first.text.clone(), size: first.size, bounds: bounds(first) };
+    for letter in letters {
+        let latin = line.text.ends_with(|c: char| c.is_ascii_graphic()) && letter.text.is_ascii();
+        if letter.left - line.bounds.x1 > letter.size * if latin { 0.18 } else { 0.7 } {
+            line.text.push(' ');
+        }
+        line.text.push_str(&letter.text);
+        line.size = line.size.max(letter.size);
+        line.bounds = line.bounds.union(bounds(letter));
+    }
+    Some(line)
+}
+
+/// Whether `next` goes on with the paragraph of `line`, which stands in `column`.
+pub fn continues(line: &Run, next: &Run, column: Rect) -> bool {
     // A long Latin word wraps early.
-    let slack = if next.text.starts_with(|c: char| c.is_ascii_alphanumeric()) { 7.0 } else { 2.5 };
-    let full = line.bounds.x1 > margin - line.size * slack && line.bounds.width() > line.size * 8.0;
-    let indented = next.bounds.x0 > line.bounds.x0 + line.size;
-    let closed = text.ends_with(['。', '！', '？', '：', '；']);
+    let slack = if next.text.starts_with(|c: char| c.is_ascii_alphanumeric()) { 7.0 } else { 3.5 };
+    let full =
+        line.bounds.x1 > column.x1 - line.size * slack && line.bounds.width() > line.size * 8.0;
+    let indented = next.bounds.x0 > column.x0 + line.size;
+    let closed = line.text.trim_end().ends_with(['。', '！', '？', '：', '；']);
+    let opens = indented || starts_with_label(&next.text) || glued_label(&next.text).is_some();
     full && (line.size - next.size).abs() < line.size * 0.08
-        && !(closed && (indented || starts_with_label(&next.text)))
+        && !(closed && opens)
         && !next.text.starts_with('•')
 }
 
@@ -71,7 +77,7 @@ pub fn paragraphs(lines: &[Run]) -> Vec<(Run, Run)> {
         let around = &lines[index.saturating_sub(NEIGHBOURS)..lines.len().min(index + NEIGHBOURS)];
         match paragraphs.last_mut() {
             Some((paragraph, last))
-                if is_under(last, line) && continues(last, line, margin(last, around)) =>
+                if is_under(last, line) && continues(last, line, column(last, around)) =>
             {
                 paragraph.text = join_lines(&paragraph.text, &line.text);
                 paragraph.bounds = paragraph.bounds.union(line.bounds);
@@ -83,9 +89,8 @@ pub fn paragraphs(lines: &[Run]) -> Vec<(Run, Run)> {
     paragraphs
 }
 
-/// The right edge of the column that `line` stands in.
-pub fn margin(line: &Run, others: &[Run]) -> f64 {
-    let column =
-        others.iter().filter(|other| (other.bounds.x0 - line.bounds.x0).abs() < line.size * 5.0);
-    column.map(|other| other.bounds.x1).fold(line.bounds.x1, f64::max)
+/// The extent of the lines that start about where `line` does.
+pub fn column(line: &Run, others: &[Run]) -> Rect {
+    let aligned = |other: &&Run| (other.bounds.x0 - line.bounds.x0).abs() < line.size * 5.0;
+    others.iter().filter(aligned).fold(line.bounds, |column, other| column.union(other.bounds))
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use hayro_interpret::InterpreterCache;
+use hayro_interpret::kurbo::Rect;
 use hayro_syntax::page::Page;
 use hayro_syntax::{LoadPdfError, Pdf};
 
@@ -141,15 +142,15 @@ fn blocks(sheets: Vec<Sheet>) -> Vec<Block> {
     let body = sizes.into_iter().max_by_key(|&(_, length)| length).map_or(0, |(size, _)| size);
 
     let mut blocks = Vec::new();
-    // The last line of the page before, and its column's right edge.
-    let mut open: Option<(Run, f64)> = None;
+    // The last line of the page before, and its column.
+    let mut open: Option<(Run, Rect)> = None;
     for sheet in sheets {
         let mut floats = sheet.floats.into_iter().peekable();
         let paragraphs = flow::paragraphs(&sheet.lines);
         let carried = open.zip(sheet.lines.first());
         let mut carried =
-            carried.is_some_and(|((last, edge), next)| flow::continues(&last, next, edge));
-        open = paragraphs.last().map(|(_, last)| (last.clone(), flow::margin(last, &sheet.lines)));
+            carried.is_some_and(|((last, column), next)| flow::continues(&last, next, column));
+        open = paragraphs.last().map(|(_, last)| (last.clone(), flow::column(last, &sheet.lines)));
         for (Run { text, size, bounds }, _) in paragraphs {
             while let Some((_, float)) = floats.next_if(|(top, _)| *top < bounds.y0) {
                 blocks.push(float);

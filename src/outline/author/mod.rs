@@ -11,7 +11,7 @@ pub use scripts::{SlideText, narrate, resize};
 use serde::de::DeserializeOwned;
 
 use super::gate::errors;
-use super::length::{Target, seconds};
+use super::length::Target;
 use super::material::Material;
 use super::words::count;
 use super::{Outline, Request, Slide, prompts, trace};
@@ -37,25 +37,13 @@ pub fn write(
                 target.minutes = (source as f32 / 100.0).round().clamp(2.0, target.minutes);
             }
             let plan = plan::plan(request.topic, material, target, chat, warnings)?;
-            fit(scripts::write(plan, target, chat)?, target, chat)?
+            scripts::write(plan, target, chat)?
         }
     };
     let cited: Vec<&str> = outline.slides.iter().flat_map(trace::paragraphs).collect();
     let used: Vec<bool> =
         material.pieces.iter().map(|piece| cited.contains(&&*piece.source)).collect();
     warnings.extend(material.left_out(&used).filter(|_| !cited.is_empty()));
-    Ok(outline)
-}
-
-/// Models miss a length by a steady ratio, which a second request mostly mends.
-fn fit(mut outline: Outline, target: Target, chat: &Chat) -> Result<Outline> {
-    let tolerance = if target.asked { 0.05 } else { 0.25 };
-    for _ in 0..2 {
-        let factor = target.seconds() / seconds(&outline, target.speed);
-        if (factor - 1.0).abs() > tolerance {
-            outline = resize(&outline, factor, chat)?;
-        }
-    }
     Ok(outline)
 }
 

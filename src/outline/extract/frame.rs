@@ -2,21 +2,23 @@
 //! the summary.
 
 use super::Chosen;
-use super::gist::{defined, gist, pair};
+use super::gist::{defined, gist, pair, statement};
+use super::select::cues;
 use super::speech;
 use crate::documents::numerals::han;
 use crate::outline::material::{Body, Section};
-use crate::outline::words::{bare, clip, count};
+use crate::outline::words::{bare, clip, count, pattern};
 use crate::outline::{Layout, Slide, trace};
 
 const MOST_AGENDA_POINTS: usize = 8;
-const SUMMARY_POINT: usize = 34;
+const SUMMARY_POINT: usize = 38;
+/// The least weight of a sentence that is worth saying twice.
+const MEMORABLE: f32 = 1.4;
 
 pub fn cover(topic: &str, documents: &[&str]) -> Slide {
     let others: Vec<_> =
         documents.iter().filter(|title| !topic.contains(**title)).take(3).collect();
-    let titles: Vec<_> =
-        others.iter().map(|t| format!("《{}》", t.trim_matches(['《', '》']))).collect();
+    let titles: Vec<_> = others.iter().map(|title| format!("《{title}》")).collect();
     let script = match &others[..] {
         [] => format!("同学们好！今天这节课，我们一起来学习{topic}。"),
         [only] if only.contains(topic) => {
@@ -43,10 +45,11 @@ pub fn agenda(parts: &[&str]) -> Option<Slide> {
     })
 }
 
-pub fn title(section: &Section) -> String {
-    let Section { part, title, document } = section;
+pub fn title(section: &Section, topic: &str) -> String {
+    let Section { part, title, document, titled } = section;
     match title.is_empty() {
-        true => clip(document, 30),
+        true if *titled || part == document => clip(document, 30),
+        true => clip(topic, 30),
         false if part != title && part != document && count(part) <= 4 && count(title) <= 8 => {
             format!("{part}：{title}")
         }
@@ -88,7 +91,7 @@ pub fn summary(chosen: &[Chosen], parts: &[&str], most: usize) -> Slide {
     let farewell = "今天的课就到这里，谢谢大家。";
     let mut slide =
         Slide { layout: Some(Layout::Summary), title: "本课小结".into(), ..Slide::default() };
-    if picked.len() < 2 {
+    if picked.len() < 3 {
         slide.points = parts.iter().take(6).map(|part| clip(part, 24)).collect();
         slide.script = match parts.len() {
             0 | 1 => {
@@ -113,28 +116,28 @@ pub fn summary(chosen: &[Chosen], parts: &[&str], most: usize) -> Slide {
 fn takeaway(Chosen { piece, section, .. }: &Chosen) -> Option<String> {
     let line = match &piece.body {
         Body::Sentence(text)
-            if piece.needs.is_empty() && defined(text).is_none() && text.ends_with('。') =>
+            if piece.needs.is_empty()
+                && defined(text).is_none()
+                && cues(text) >= MEMORABLE
+                && !text.ends_with('？') =>
         {
-            gist(text, SUMMARY_POINT - 6)
+            statement(text, SUMMARY_POINT - 6)
         }
-        Body::List(list) if piece.article.is_empty() && !section.title.is_empty() => {
-            let [group] = &list.groups[..] else { return None };
-            if let Some(first) = list.first_step {
-                let steps = han((first + group.items.len() - 1) as u32);
-                return Some(format!("{}：共{steps}步", title(section)));
-            }
+        // The things that a list warns of are worth naming again; other lists are not.
+        Body::List(list)
+            if pattern!("风险|危险|否则").is_match(&list.lead) && !section.title.is_empty() =>
+        {
+            let items = list.groups.iter().flat_map(|group| &group.items);
             let names =
-                group.items.iter().map(|item| pair(item).map_or(item.as_str(), |(name, _)| name));
-            let names: Vec<_> =
-                names.map(|name| gist(name, 6)).filter(|name| count(name) <= 9).take(3).collect();
-            let more = if names.len() < group.items.len() { "等" } else { "" };
-            let risk = if list.lead.contains("风险") || list.lead.contains("否则") {
-                "留意"
+                items.map(|item| gist(pair(item).map_or(item.as_str(), |(name, _)| name), 6));
+            let names: Vec<_> = names.filter(|name| count(name) <= 9).take(2).collect();
+            let more = if list.groups.iter().map(|group| group.items.len()).sum::<usize>() > 2 {
+                "等"
             } else {
                 ""
             };
-            let name = if group.name.is_empty() { &section.title } else { &group.name };
-            (names.len() > 1).then(|| format!("{name}：{risk}{}{more}", names.join("、")))?
+            (names.len() > 1)
+                .then(|| format!("{}：留意{}{more}", section.title, names.join("、")))?
         }
         _ => return None,
     };

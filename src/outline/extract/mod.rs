@@ -3,6 +3,7 @@
 
 mod frame;
 mod gist;
+mod lists;
 mod quiz;
 mod select;
 mod slides;
@@ -40,7 +41,7 @@ pub fn write(
 
     let kept = request.previous.and_then(|previous| taught(previous, material));
     // A correction that lengthens the lesson is no reason to drop something else.
-    let kept = kept.filter(|kept| miss(kept) < 2.5 * TOLERANCE);
+    let kept = kept.filter(|kept| miss(kept) < 2.0 * TOLERANCE);
     let all = ranking.fill(none.clone(), target.seconds() * 1.2);
     let used = match kept {
         _ if all.iter().all(|&used| used) && miss(&all) < TOLERANCE / 2.0 => all,
@@ -123,7 +124,8 @@ fn compose(
         names.dedup();
         names
     };
-    let (parts, documents) = (distinct(|s| &s.part), distinct(|s| &s.document));
+    let (parts, documents) =
+        (distinct(|s| &s.part), distinct(|s| if s.titled { &s.document } else { "" }));
     let roomy = target.minutes >= 2.5;
 
     let mut slides = vec![frame::cover(topic, &documents)];
@@ -139,7 +141,7 @@ fn compose(
 
         let title = match section.part.is_empty() && !parts.is_empty() {
             true => "概况".to_owned(),
-            false => frame::title(section),
+            false => frame::title(section, topic),
         };
         let pieces: Vec<&Piece> = run.iter().map(|chosen| chosen.piece).collect();
         let mut made = slides::of_section(section, &title, &pieces);

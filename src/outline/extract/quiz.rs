@@ -30,12 +30,14 @@ pub fn quiz(chosen: &[Chosen], material: &Material) -> Option<Slide> {
             }
             Body::List(list) if list.first_step.is_some() => {
                 let steps = list.groups.iter().flat_map(|group| &group.items);
-                steps.flat_map(|step| step.split('；')).find_map(|step| fill_in(step, &figures))
+                steps
+                    .flat_map(|step| step.rsplit('；'))
+                    .find_map(|step| fill_in(step, &figures).filter(|_| !step.contains('（')))
             }
             Body::List(list) => matching(&list.groups.first()?.items),
             _ => None,
         };
-        Some((piece, question.filter(|question| question.wrong.len() >= 2)?))
+        Some((piece, question?))
     })?;
 
     let Question { shown, spoken, right, wrong: mut options } = question;
@@ -71,13 +73,15 @@ fn fill_in(sentence: &str, figures: &[Fact]) -> Option<Question> {
         own.iter().rfind(|fact| fact.is_quantity() && stem.matches(&fact.text).count() == 1)?;
     let mut wrong: Vec<&Fact> = Vec::new();
     for other in figures.iter().filter(|other| other.unit == figure.unit) {
-        if own.iter().chain(wrong.iter().copied()).all(|known| known.value != other.value) {
+        if wrong.len() < LETTERS.len()
+            && own.iter().chain(wrong.iter().copied()).all(|known| known.value != other.value)
+        {
             wrong.push(other);
         }
     }
-    Some(Question {
+    (wrong.len() >= 2).then(|| Question {
         shown: closed(&stem.replace(&figure.text, BLANK)),
-        spoken: format!("{}？", stem.replace(&figure.text, "多少")),
+        spoken: format!("{}？", stem.replace(&figure.text, &format!("多少{}", figure.unit))),
         right: figure.text.clone(),
         wrong: wrong.into_iter().map(|fact| fact.text.clone()).collect(),
     })
@@ -97,5 +101,10 @@ fn matching(items: &[String]) -> Option<Question> {
     }
     let shown = format!("按刚才讲的，“{name}”对应的是哪一项？");
     let short = pairs.iter().all(|(_, value)| count(value) <= 16);
-    short.then(|| Question { spoken: shown.clone(), shown, right: right.into(), wrong })
+    (short && wrong.len() >= 2).then(|| Question {
+        spoken: shown.clone(),
+        shown,
+        right: right.into(),
+        wrong,
+    })
 }

@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::gist::{defined, gist};
+use super::slides::POINT;
 use super::speech;
 use crate::outline::length::speech_seconds;
 use crate::outline::material::{Body, Material, Piece};
-use crate::outline::words::{Pairs, count};
+use crate::outline::words::{Pairs, count, pattern};
 
 /// Opening a section costs a slide, a few words, and a place in the agenda and the summary.
 const SECTION_SECONDS: f32 = 4.0;
@@ -42,9 +44,14 @@ impl<'a> Ranking<'a> {
                 topic.share_in(&pairs[index]).max(topic.share_in(&Pairs::of(&section.title)));
             let narrow = topic.share_in(&Pairs::of(&section.document)) < 0.7;
             let opens = index == 0 || pieces[index - 1].section != piece.section;
-            weight(piece)
-                * if opens { 1.3 } else { 1.0 }
-                * (1.0 + focus * if narrow { 4.0 } else { 0.3 })
+            let place = match &piece.body {
+                // A section's first sentence tends to say what its heading means.
+                Body::Sentence(_) if opens && piece.article.is_empty() => 2.0,
+                Body::Sentence(_) if opens => 1.3,
+                Body::Table { .. } if pieces.get(index + 1).is_some_and(is_update) => 0.2,
+                _ => 1.0,
+            };
+            weight(piece) * place * (1.0 + focus * if narrow { 4.0 } else { 0.3 })
         };
         let weights = pieces.iter().enumerate().map(weight).collect();
         let seconds = |piece: &Piece| speech_seconds(&speech::of(&piece.body), speed) + 1.0;
@@ -99,7 +106,13 @@ impl<'a> Ranking<'a> {
 
     fn worth(&self, index: usize, said: &Said) -> f32 {
         let repeated = self.pairs[index].share_in(&said.pairs);
-        let novelty = (1.0 - repeated * repeated * 1.6).max(0.02);
+        let novelty = match &self.material.pieces[index].body {
+            // Another version of a procedure.
+            Body::List(list) if list.first_step == Some(1) && repeated > 0.45 => 0.02,
+            // Sharing a document's terms is not yet repeating it.
+            Body::Sentence(_) => ((0.95 - repeated) * 3.0).clamp(0.2, 1.0),
+            _ => 1.0,
+        };
         let turn = said.by_section[self.material.pieces[index].section];
         self.weights[index] * novelty / (1.0 + turn / 90.0)
     }
@@ -118,15 +131,27 @@ struct Said {
     seconds: f32,
 }
 
+/// Whether a piece is a table that replaces the one before it.
+fn is_update(piece: &Piece) -> bool {
+    matches!(&piece.body, Body::Table { lead, .. } if pattern!("已更新|更新为|调整为|修订为").is_match(lead))
+}
+
+/// What its wording says of a text's worth; 1 if nothing.
+pub fn cues(text: &str) -> f32 {
+    CUES.iter().filter(|(_, cue)| cue.is_match(text)).map(|(weight, _)| weight).product()
+}
+
 fn weight(piece: &Piece) -> f32 {
     let text = piece.body.text();
-    let cues = |text: &str| {
-        CUES.iter().filter(|(_, cue)| cue.is_match(text)).map(|c| c.0).product::<f32>()
-    };
+
     // Long sentences are hard to follow by ear.
-    let brevity = |text: &str| (60.0 / count(text) as f32).min(1.0);
+    let brevity = |text: &str| (60.0 / count(text) as f32).min(1.0).powf(0.7);
     match &piece.body {
-        Body::Sentence(text) => cues(text) * brevity(text) * (count(text) as f32 / 12.0).min(1.0),
+        Body::Sentence(text) => {
+            let substance = (count(text) as f32 / 12.0).min(1.0);
+            let fits_a_slide = !gist(text, POINT).ends_with('…') || defined(text).is_some();
+            cues(text) * brevity(text) * substance * if fits_a_slide { 1.0 } else { 0.5 }
+        }
         // Of two procedures the shorter is the one to teach.
         Body::List(list) if list.first_step.is_some() => 6.0 + brevity(&text),
         Body::List(list) if piece.article.is_empty() => 2.0 * cues(&list.lead).max(1.0),

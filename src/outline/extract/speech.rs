@@ -1,6 +1,6 @@
 //! A piece as a teacher would say it: the source's own words, joined by words that claim nothing.
 
-use super::gist::pair;
+use super::gist::{gist, pair};
 use crate::documents::numerals::han;
 use crate::outline::material::{Body, Group, List};
 use crate::outline::words::{bare, closed, count, pattern};
@@ -56,6 +56,8 @@ fn groups(list: &List) -> String {
 pub fn items(items: &[String], first_step: Option<usize>, before: usize) -> Vec<String> {
     let short = |item: &String| count(item) <= 12 && !item.contains(['，', '、', '：', '=']);
     let all_short = items.iter().all(short);
+    // Counting off mere names would only waste breath.
+    let names = items.iter().map(|item| count(&gist(item, 12))).sum::<usize>() <= items.len() * 8;
     let say = |(index, item): (usize, &String)| {
         let is_last = index + 1 == items.len();
         match (first_step, pair(item)) {
@@ -76,6 +78,8 @@ pub fn items(items: &[String], first_step: Option<usize>, before: usize) -> Vec<
                 format!("{}，", bare(&sentence(item)))
             }
             _ if all_short => format!("{}、", bare(&sentence(item))),
+            _ if names && is_last => format!("还有{}", sentence(item)),
+            _ if names => format!("{}；", bare(item)),
             _ => format!("第{}，{}", han((before + index + 1) as u32), sentence(item)),
         }
     };

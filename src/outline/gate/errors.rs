@@ -1,7 +1,7 @@
 //! What must be mended before a deck is made. A model's own answers are held to the same rules.
 
-use crate::outline::Slide;
 use crate::outline::words::{count, pattern};
+use crate::outline::{Quiz, Slide};
 
 pub const LONGEST_SCRIPT: usize = 5000;
 const LONGEST_SLIDE: usize = 10_000;
@@ -40,19 +40,26 @@ pub fn malformed(slide: &Slide) -> Option<Flaw> {
         }
     }
     let quiz = slide.quiz.as_ref()?;
-    if !(2..=8).contains(&quiz.options.len()) {
-        return Some(flaw("bad_quiz", "\"options\"", "选择题要有 2 到 8 个选项", "请修改 options"));
+    if quiz.options.len() > 8 {
+        return Some(flaw("bad_quiz", "\"options\"", "选择题最多有 8 个选项", "请删去几个"));
     }
-    let letters = answer_indices(&quiz.answer);
-    (letters.is_empty() || letters.iter().any(|&index| index >= quiz.options.len())).then(|| {
-        let message = format!("答案“{}”不是任何一个选项的字母", quiz.answer);
+    (!quiz.options.is_empty() && right_options(quiz).is_empty()).then(|| {
+        let message = format!("答案“{}”不是任何一个选项", quiz.answer);
         flaw("bad_quiz", "\"answer\"", message, "answer 请写字母：第一个选项是 A，多选如 AC")
     })
 }
 
-pub fn answer_indices(answer: &str) -> Vec<usize> {
-    let letters = answer.chars().filter(char::is_ascii_alphabetic);
-    letters.map(|letter| usize::from(letter.to_ascii_uppercase() as u8 - b'A')).collect()
+/// The indices of the options that the answer names, by their letters or by one's own words.
+pub fn right_options(quiz: &Quiz) -> Vec<usize> {
+    let answer = quiz.answer.trim();
+    let letters = answer.chars().filter(|&c| !" ,，、和".contains(c));
+    let index = |letter: char| {
+        ('A'..='Z').take(quiz.options.len()).position(|known| known.eq_ignore_ascii_case(&letter))
+    };
+    let by_words = || {
+        quiz.options.iter().position(|option| !answer.is_empty() && option.trim().ends_with(answer))
+    };
+    letters.map(index).collect::<Option<_>>().unwrap_or_else(|| by_words().into_iter().collect())
 }
 
 /// Blanks that a writer meant to fill in later, each with the few words that follow it.

@@ -1,19 +1,19 @@
 //! The things in a text that can be looked up: numbers, dates, article numbers and 《titles》.
 //! Each is reduced to one form, so that 五万元 and 50000元, or 63°C and 63摄氏度, are the same fact.
 
-use std::collections::BTreeMap;
-
 use unicode_normalization::UnicodeNormalization;
 
+use crate::documents::numerals;
 use crate::documents::text::{Rank, split_label};
-use crate::documents::{Document, numerals};
-use crate::outline::words::{Pairs, pattern};
+use crate::outline::words::pattern;
 
-const TITLE: &str = "《》";
-const DATE: &str = "date";
+pub const TITLE: &str = "《》";
+pub const DATE: &str = "date";
 
 /// Each row is one unit in all its spellings, the first being the one that is kept.
-const UNITS: &str = "% 个百分点|°C 摄氏度 度|元 块钱|g 克|kg 千克 公斤|mg 毫克|ml mL 毫升|L 升|mm 毫米|cm 厘米|km 千米 公里|m 米|kW 千瓦|W 瓦|V 伏|mA 毫安|A 安|秒 s 秒钟|分钟 min|小时 h 个小时|日 天|周 个星期|个月|年|月|岁 周岁|倍|次|人 名|学分|学时 课时|大卡 千卡|分";
+const UNITS: &str = "% 个百分点|°C 摄氏度 度|元 块钱|g 克|kg 千克 公斤|mg 毫克|ml mL 毫升|L 升|\
+    mm 毫米|cm 厘米|km 千米 公里|m 米|kW 千瓦|W 瓦|V 伏|mA 毫安|A 安|秒 s 秒钟|分钟 min|\
+    小时 h 个小时|日 天|周 个星期|个月|年|月|岁 周岁|倍|次|人 名|学分|学时 课时|大卡 千卡|分";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fact {
@@ -114,124 +114,6 @@ fn unit_at(rest: &str) -> (&'static str, &str) {
     matching.max_by_key(|(_, spelling)| spelling.len()).map_or(("", ""), |(row, spelling)| {
         (row.split(' ').next().unwrap_or(row), &rest[..spaces + spelling.len()])
     })
-}
-
-/// The facts of the source documents, each with the paragraph that states it.
-pub struct Sources {
-    text: String,
-    paragraphs: Vec<(Pairs, Vec<Fact>)>,
-    /// The units with which each value occurs.
-    units: BTreeMap<String, Vec<&'static str>>,
-    /// The paragraphs in which each unit occurs.
-    places: BTreeMap<&'static str, Vec<usize>>,
-}
-
-pub enum Verdict<'a> {
-    Stated,
-    Absent,
-    /// The sources have this figure somewhere, but where they speak of this matter they give these.
-    Differs(Vec<&'a str>),
-}
-
-impl Sources {
-    pub fn new(documents: &[Document]) -> Self {
-        let text = documents.iter().map(Document::text).collect::<Vec<_>>().join("\n");
-        let mut sources = Self {
-            text: squeezed(&text),
-            paragraphs: Vec::new(),
-            units: BTreeMap::new(),
-            places: BTreeMap::new(),
-        };
-        let mut article: Option<Fact> = None;
-        for line in text.lines() {
-            let mut facts = find(line);
-            // An article's later paragraphs do not repeat its number.
-            match split_label(line) {
-                Some((Rank::Article, ..)) => article = facts.first().cloned(),
-                _ => facts.extend(article.clone()),
-            }
-            for fact in &facts {
-                let mut know = |value: &str, unit| {
-                    let units = sources.units.entry(value.to_owned()).or_default();
-                    units.extend((!units.contains(&unit)).then_some(unit));
-                };
-                know(&fact.value, fact.unit);
-                if fact.unit == DATE {
-                    let parts: Vec<&str> = fact.value.split_inclusive(['年', '月', '日']).collect();
-                    parts.windows(2).for_each(|two| know(&two.concat(), DATE));
-                    for (suffix, unit) in [('年', "年"), ('月', "月")] {
-                        parts
-                            .iter()
-                            .filter_map(|part| part.strip_suffix(suffix))
-                            .for_each(|v| know(v, unit));
-                    }
-                }
-                let places = sources.places.entry(fact.unit).or_default();
-                places.extend(
-                    (places.last() != Some(&sources.paragraphs.len()))
-                        .then_some(sources.paragraphs.len()),
-                );
-            }
-            if !facts.is_empty() {
-                sources.paragraphs.push((Pairs::of(line), facts));
-            }
-        }
-        sources
-    }
-
-    pub fn contains(&self, words: &str) -> bool {
-        self.text.contains(&squeezed(words))
-    }
-
-    /// `context` is the sentence in which the outline states the fact.
-    pub fn judge(&self, fact: &Fact, context: &str) -> Verdict<'_> {
-        if fact.unit == TITLE {
-            return if self.text.contains(&fact.value) { Verdict::Stated } else { Verdict::Absent };
-        }
-        // A table or a range gives its unit once for several numbers.
-        let units = self.units.get(&fact.value).map_or(&[][..], Vec::as_slice);
-        let stated =
-            units.iter().any(|&unit| unit == fact.unit || unit.is_empty() || fact.unit.is_empty());
-        // Small bare numbers are not indexed.
-        let in_a_range =
-            || fact.value.len() == 1 && fact.is_quantity() && self.has_bare_digit(&fact.value);
-        if !stated && !in_a_range() {
-            return Verdict::Absent;
-        }
-        let context = Pairs::of(&context.replace(&fact.text, " "));
-        if fact.unit.is_empty() || context.len() < 8 || !units.contains(&fact.unit) {
-            return Verdict::Stated;
-        }
-        let (mut agreeing, mut other) = (0.0, (0.0, &[][..]));
-        for (pairs, facts) in
-            self.places.get(fact.unit).into_iter().flatten().map(|&at| &self.paragraphs[at])
-        {
-            let share = context.share_in(pairs);
-            if facts.iter().any(|known| {
-                known.unit == fact.unit
-                    && known.value.contains(&fact.value)
-                    && (fact.unit == DATE || known.same(fact))
-            }) {
-                agreeing = share.max(agreeing);
-            } else if share > other.0 {
-                other = (share, facts);
-            }
-        }
-        if other.0 < 0.65 || other.0 < agreeing + 0.2 {
-            return Verdict::Stated;
-        }
-        Verdict::Differs(
-            other.1.iter().filter(|f| f.unit == fact.unit).map(|f| f.text.as_str()).collect(),
-        )
-    }
-
-    fn has_bare_digit(&self, digit: &str) -> bool {
-        self.text.match_indices(digit).any(|(at, _)| {
-            let (before, after) = (&self.text[..at], &self.text[at + 1..]);
-            !before.ends_with(|c: char| c.is_ascii_digit())
-                && (after.starts_with(['~', '-', '至', '到', '|']) || before.ends_with('|'))
-        })
-    }
 }
 
 #[cfg(test)]

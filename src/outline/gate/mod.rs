@@ -3,13 +3,15 @@
 
 pub(super) mod errors;
 pub(super) mod facts;
+mod sources;
 
 use std::path::Path;
 
 use jsonc_parser::common::Ranged;
 
 use self::errors::Flaw;
-use self::facts::{Fact, Sources, Verdict};
+use self::facts::Fact;
+use self::sources::{Sources, Verdict};
 use super::read::without_chatter;
 use super::words::{Pairs, count, pattern, sentences};
 use super::{Layout, Outline, Slide};
@@ -74,10 +76,13 @@ impl Check<'_> {
     }
 
     fn error(&self, folder: &Path) -> Option<Flaw> {
-        let missing = self.slide.image.as_ref().filter(|image| {
-            documents::inside(folder, Path::new(image)).is_none()
-                && !self.accepts("missing_picture", image)
-        });
+        let is_there =
+            |image: &str| documents::inside(folder, Path::new(&image.replace('\\', "/"))).is_some();
+        let missing = self
+            .slide
+            .image
+            .as_deref()
+            .filter(|image| !image.trim().is_empty() && !is_there(image));
         let missing = missing.map(|image| Flaw {
             code: "missing_picture",
             message: format!("找不到图片 {image}"),
@@ -164,7 +169,7 @@ pub(super) fn claims(slide: &Slide) -> Vec<(Fact, String)> {
         slide.chart.iter().flat_map(|chart| &chart.series).flat_map(|series| &series.values);
     texts.extend(charted.map(f64::to_string));
     let wrong = slide.quiz.iter().flat_map(|quiz| {
-        let right = errors::answer_indices(&quiz.answer);
+        let right = errors::right_options(quiz);
         quiz.options.iter().enumerate().filter(move |(index, _)| !right.contains(index))
     });
     let wrong: Vec<Fact> = wrong.flat_map(|(_, option)| facts::find(option)).collect();

@@ -26,6 +26,7 @@ pub fn is_about_the_page(sentence: &str) -> bool {
     pattern!(concat!(
         r"(?i)(?:提出|提交|欢迎).{0,6}(?:issue|pull request)|扫码关注|关注.{0,6}公众号|点击(?:这里|此处|下方|上方|蓝字)",
         r"|版权所有|转载请|^(?:责任编辑|编辑|来源|作者|供稿|审核|抄送|联系人)[：:]|^特此(?:通知|公告|说明)|^（?此页无正文",
+r"|^附件[0-9]*[：:]|^\p{Han}{1,10}[〔\[【（][0-9]{4}[〕\]】）][0-9]+号$|现[就将].*如下[：:。]$",
     ))
     .is_match(sentence)
 }
@@ -38,8 +39,25 @@ pub fn heading(text: &str) -> String {
     bare(&if spread { text.replace(' ', "") } else { text }).to_owned()
 }
 
-/// A heading under which nothing is to be taught.
-pub fn is_back_matter(heading: &str) -> bool {
-    pattern!(r"(?i)^(?:参考(?:文献|资料|链接)|外部链接|相关链接|致谢|版权声明|references)$")
-        .is_match(heading)
+/// A heading under which nothing is meant for students: back matter, and a lesson plan's paperwork.
+pub fn is_not_for_class(heading: &str) -> bool {
+    pattern!(concat!(
+        "(?i)^(?:参考(?:文献|资料|链接)|外部链接|相关链接|致谢|版权声明|references|课程名称|课题|课时|课型",
+        "|授课(?:班级|教师|时间|地点|对象|日期)|教学(?:方法|资源|准备|反思|后记)|板书设计|学情分析|教材分析)$",
+    ))
+    .is_match(heading)
+}
+
+/// A lesson plan's heading that only wraps the lesson itself.
+pub fn is_wrapper(heading: &str) -> bool {
+    pattern!("^教学(?:过程|内容|实施)$").is_match(heading)
+}
+
+/// Without the kind of paper that it is.
+pub fn title(title: &str) -> String {
+    let cleaned = clean(title);
+    let cleaned = pattern!("(.{2}) *(?:教案|教学设计|讲义|讲稿)$").replace(&cleaned, "$1");
+    let cleaned = cleaned.trim();
+    let unwrapped = cleaned.strip_prefix('《').and_then(|inner| inner.strip_suffix('》'));
+    if cleaned.is_empty() { "讲义" } else { unwrapped.unwrap_or(cleaned) }.to_owned()
 }

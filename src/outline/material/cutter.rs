@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::clean::{clean, heading, is_about_the_page, is_back_matter};
-use super::{Body, List, Material, Piece, Section, lists};
+use super::clean::{self, clean, heading, is_about_the_page, is_not_for_class, is_wrapper};
+use super::lists::{announces, group_name};
+use super::{Body, Material, Piece, Section};
 use crate::documents::text::{Rank, split_label};
 use crate::documents::{Block, Document, Picture};
 use crate::outline::words::{Pairs, bare, clauses, count, pattern, sentences};
@@ -13,17 +14,19 @@ use crate::store::Key;
 const MOST_ROWS: usize = 8;
 /// A longer "sentence" is cut at its clauses, or nothing of it could be chosen.
 const LONGEST_SENTENCE: usize = 200;
+/// In a longer paragraph, each sentence is a passage by itself.
+const LONGEST_PASSAGE: usize = 600;
 
-struct Cutter<'m, 'a> {
+pub(super) struct Cutter<'m, 'a> {
     material: &'m mut Material<'a>,
     document: &'a Document,
     one_of_several: bool,
-    headings: Vec<(u8, String)>,
+    pub headings: Vec<(u8, String)>,
     article: String,
     /// The first piece of each article.
     articles: BTreeMap<String, usize>,
     /// Words that introduce the list or table to come.
-    lead: String,
+    pub lead: String,
     first_section: usize,
 }
 
@@ -57,30 +60,24 @@ fn sort_by_section(pieces: &mut [Piece], offset: usize) {
     pieces.iter_mut().flat_map(|piece| &mut piece.needs).for_each(|n| *n = place[*n - offset]);
 }
 
-fn items_at(blocks: &[Block]) -> usize {
-    blocks.iter().take_while(|block| matches!(block, Block::Item { .. })).count()
-}
-
-/// The name in a line such as `成人：` that stands over a list.
-fn group_name(blocks: &[Block]) -> Option<&str> {
-    let [Block::Paragraph(text), Block::Item { .. }, ..] = blocks else { return None };
-    let named = count(text) <= 9 && text.ends_with(['：', ':']) && !announces(text);
-    named.then(|| bare(text))
-}
-
-fn announces(text: &str) -> bool {
-    pattern!(r"下列|以下[^罚拘的]|如下|下表|包括[：:]?$|[，例比]如[：:]?$|有[：:]$").is_match(text)
+/// An office's name over a date.
+fn is_signature(blocks: &[Block]) -> bool {
+    let [Block::Paragraph(name), Block::Paragraph(date), ..] = blocks else { return false };
+    count(name) <= 24
+        && bare(name) == name
+        && pattern!(r"^\S{4} ?年 ?\S{1,2} ?月 ?\S{1,3} ?日$").is_match(date)
 }
 
 impl<'a> Cutter<'_, 'a> {
     /// Uses up the first of `blocks` and whatever belongs with it; returns how many that is.
     fn take(&mut self, blocks: &'a [Block]) -> usize {
-        let skipped = self.headings.iter().any(|(_, title)| is_back_matter(title));
+        let skipped = self.headings.iter().any(|(_, title)| is_not_for_class(title));
         match &blocks[0] {
             Block::Heading { level, text } => self.heading(*level, text),
             _ if skipped => {}
             Block::Item { .. } => return self.list(blocks),
             Block::Paragraph(_) if group_name(blocks).is_some() => return self.list(blocks),
+            Block::Paragraph(_) if is_signature(blocks) => {}
             Block::Paragraph(text) => self.paragraph(text, &blocks[1..]),
             Block::Table(rows) => self.table(rows),
             Block::Picture(picture) => self.picture(picture),
@@ -88,9 +85,10 @@ impl<'a> Cutter<'_, 'a> {
         1
     }
 
-    fn heading(&mut self, level: u8, text: &str) {
+    pub fn heading(&mut self, level: u8, text: &str) {
         self.headings.retain(|(outer, _)| *outer < level);
-        self.headings.push((level, heading(text)));
+        let title = Some(heading(text)).filter(|title| !title.is_empty() && !is_wrapper(title));
+        self.headings.extend(title.map(|title| (level, title)));
         self.article.clear();
         self.open_section();
     }
@@ -98,19 +96,31 @@ impl<'a> Cutter<'_, 'a> {
     fn open_section(&mut self) {
         let title =
             |heading: Option<&(u8, String)>| heading.map(|h| h.1.clone()).unwrap_or_default();
-        let document = clean(&self.document.title);
+        let document = clean::title(&self.document.title);
+        let titled =
+            self.document.path.file_stem().is_none_or(|name| *name != *self.document.title);
         let part =
             if self.one_of_several { document.clone() } else { title(self.headings.first()) };
-        self.material.sections.push(Section { part, title: title(self.headings.last()), document });
+        self.material.sections.push(Section {
+            part,
+            title: title(self.headings.last()),
+            document,
+            titled,
+        });
     }
 
     /// The last piece so far, if it is in the current section.
-    fn last(&self) -> Option<usize> {
+    pub fn last(&self) -> Option<usize> {
         let last = self.material.pieces.len().checked_sub(1)?;
         (self.material.pieces[last].section + 1 == self.material.sections.len()).then_some(last)
     }
 
-    fn push(&mut self, body: Body, source: Option<Arc<str>>, needs: Option<usize>) -> &mut Piece {
+    pub fn push(
+        &mut self,
+        body: Body,
+        source: Option<Arc<str>>,
+        needs: Option<usize>,
+    ) -> &mut Piece {
         let (text, index) = (body.text(), self.material.pieces.len());
         let cited = pattern!(r"第[一二三四五六七八九十百零0-9]+条").find_iter(&text);
         let cited = cited.filter_map(|article| self.articles.get(article.as_str()).copied());
@@ -124,7 +134,7 @@ impl<'a> Cutter<'_, 'a> {
         &mut self.material.pieces[index]
     }
 
-    fn paragraph(&mut self, text: &str, following: &[Block]) {
+    pub fn paragraph(&mut self, text: &str, following: &[Block]) {
         let text = match split_label(text) {
             Some((Rank::Article, label, rest)) => {
                 self.article = label.to_owned();
@@ -145,17 +155,20 @@ impl<'a> Cutter<'_, 'a> {
             |last: &mut &str| before_list && (last.ends_with(['：', ':']) || announces(last));
         self.lead = sentences.pop_if(leads).unwrap_or_default().to_owned();
 
-        let mut opening = None;
+        let (mut opening, whole) = (None, count(&text) <= LONGEST_PASSAGE);
         for sentence in sentences.into_iter().flat_map(shorter) {
             let last = self.last();
             let before = last.map(|last| &mut self.material.pieces[last]);
             if let Some(Piece { body: Body::Sentence(before), source: from, .. }) = before {
                 // A rule must never be taught without its exception.
                 if pattern!("^(?:但|不过|否则|除非)").is_match(&sentence)
-                    && *from == source
+                    && opening.is_some()
                     && before.len() < 900
                 {
                     before.push_str(&sentence);
+                    if !whole {
+                        *from = format!("{from}{sentence}").into();
+                    }
                     continue;
                 }
                 let fragment = bare(&sentence) == sentence;
@@ -170,9 +183,9 @@ impl<'a> Cutter<'_, 'a> {
             let refers = pattern!(
                 "前款|前条|上述|以上[^以]{0,2}[还也都均]|^(?:该|其[^他]|此|它|而|因此|所以|同时|这[些种样])"
             );
-            let needs = if refers.is_match(&sentence) { last } else { opening };
+            let needs = if refers.is_match(&sentence) { last } else { opening.filter(|_| whole) };
             opening.get_or_insert(self.material.pieces.len());
-            self.push(Body::Sentence(sentence), Some(source.clone()), needs);
+            self.push(Body::Sentence(sentence), whole.then(|| source.clone()), needs);
         }
     }
 
@@ -202,61 +215,6 @@ impl<'a> Cutter<'_, 'a> {
             self.push(event(found), Some(text.into()), None);
         }
         separated || signature
-    }
-
-    fn list(&mut self, blocks: &'a [Block]) -> usize {
-        let (mut groups, mut taken) = (Vec::new(), 0);
-        while let Some(name) = group_name(&blocks[taken..]) {
-            let items = &blocks[taken + 1..][..items_at(&blocks[taken + 1..])];
-            let mut named = lists::groups(items);
-            named.iter_mut().filter(|g| g.name.is_empty()).for_each(|g| g.name = name.to_owned());
-            groups.append(&mut named);
-            taken += 1 + items.len();
-        }
-        if taken == 0 {
-            taken = items_at(blocks);
-            groups = lists::groups(&blocks[..taken]);
-        }
-        let lead = std::mem::take(&mut self.lead);
-        let numbered = blocks[..taken]
-            .iter()
-            .any(|block| matches!(block, Block::Item { depth: 0, label, .. } if !label.is_empty()));
-        let tells_how = |text: &str| {
-            pattern!("步骤|[几三四五六七八]步|操作$|流程|做法|程序|顺序|过程").is_match(text)
-        };
-        let titles = self.headings.iter().map(|(_, title)| title);
-        let names = groups.iter().map(|group| &group.name);
-        let procedure = numbered && titles.chain(names).chain([&lead]).any(|text| tells_how(text));
-
-        if let [group] = &groups[..]
-            && group.name.is_empty()
-        {
-            let length: usize = group.items.iter().map(|item| count(item)).sum();
-            match (&group.items[..], blocks.get(taken)) {
-                // A short numbered line over text of its own is a small heading.
-                ([only], Some(Block::Paragraph(_) | Block::Table(_) | Block::Picture(_)))
-                    if numbered && length <= 20 && lead.is_empty() =>
-                {
-                    self.heading(u8::MAX, only);
-                    return taken;
-                }
-                // Numbered paragraphs are prose, unless they all complete one lead-in.
-                (items, _)
-                    if lead.is_empty()
-                        && (items.len() == 1 || !procedure && length > items.len() * 55) =>
-                {
-                    items.iter().for_each(|item| self.paragraph(&format!("{item}。"), &[]));
-                    return taken;
-                }
-                _ => {}
-            }
-        }
-        for (list, goes_on) in
-            lists::portions(List { lead, groups, first_step: procedure.then_some(1) })
-        {
-            self.push(Body::List(list), None, self.last().filter(|_| goes_on));
-        }
-        taken
     }
 
     fn table(&mut self, rows: &[Vec<String>]) {

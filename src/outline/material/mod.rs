@@ -29,6 +29,8 @@ pub struct Section {
     pub title: String,
     /// Its document's title.
     pub document: String,
+    /// Whether that title is more than the file's name.
+    pub titled: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -4,9 +4,10 @@
 mod answer;
 mod provider;
 mod refusal;
+mod wire;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 pub use answer::{after_thoughts, find_json};
@@ -14,14 +15,16 @@ pub use provider::{Provider, provider, providers};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::http::{self, Http, Limits, Reply};
+use self::wire::Purpose;
+use super::http::{self, Http, Limits};
 use crate::config::{ChatSettings, Secret};
 use crate::error::{Fault, Result};
 use crate::store::{Cache, Key};
 
 /// A model on a laptop's CPU needs minutes for a lesson's plan.
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(900), reply_bytes: 8 << 20 };
-const CHECK_TIMEOUT: Duration = Duration::from_secs(60);
+
+const JSON_MODE: &str = "response_format";
 const CACHE_KIND: &str = "chat";
 const REPAIR: &str = include_str!("../../../assets/prompts/repair.md");
 
@@ -35,6 +38,8 @@ pub struct Chat {
     /// As the user or the provider's default named it.
     model: Option<String>,
     listed_model: OnceLock<String>,
+    /// The optional fields of a request, less those that the service has refused.
+    options: Mutex<Map<String, Value>>,
     local: bool,
     cache: Cache,
 }
@@ -70,11 +75,14 @@ impl Chat {
             let fault = Fault::service("chat_key", format!("{service} 需要密钥"));
             return Err(fault.hint(refusal::key_hint(variable)).into());
         }
+        let mut options = provider.map(|provider| provider.options.clone()).unwrap_or_default();
+        options.insert(JSON_MODE.into(), json!({"type": "json_object"}));
         Ok(Self {
             http: Http::new(&service, url, key, LIMITS)?,
             provider,
             model: settings.model.clone().or_else(|| provider?.model.clone()),
             listed_model: OnceLock::new(),
+            options: Mutex::new(options),
             local,
             cache,
         })
@@ -82,9 +90,7 @@ impl Chat {
 
     /// Proves the address, the key, the balance and the model with a request of a few tokens.
     pub fn check(&self) -> Result<()> {
-        let mut options = self.options();
-        options.insert("max_tokens".into(), 8.into());
-        self.complete(&[message("user", "你好")], options, CHECK_TIMEOUT).map(drop)
+        self.complete(&[message("user", "你好")], Purpose::Check).map(drop)
     }
 
     /// Asks for JSON. `read` takes the answer apart or says, in Chinese, what is wrong with it.
@@ -170,108 +176,17 @@ impl Chat {
         self.cache.put_json(CACHE_KIND, &self.key(messages), answer)
     }
 
-    fn options(&self) -> Map<String, Value> {
-        self.provider.map(|provider| provider.options.clone()).unwrap_or_default()
-    }
-
     fn answer(&self, messages: &[Value]) -> Result<Answer> {
         if let Some(answer) = self.cache.get_json(CACHE_KIND, &self.key(messages)) {
             return Ok(answer);
         }
-        let mut options = self.options();
-        options.insert("response_format".into(), json!({"type": "json_object"}));
-        match self.complete(messages, options, LIMITS.timeout)? {
+        match self.complete(messages, Purpose::Json)? {
             // It is JSON mode that sometimes yields nothing.
             Answer { text, truncated: false } if text.is_empty() => {
-                self.complete(messages, self.options(), LIMITS.timeout)
+                self.complete(messages, Purpose::Text)
             }
             answer => Ok(answer),
         }
-    }
-
-    /// Sends neither `temperature` nor a schema: there is a provider that refuses each.
-    fn complete(
-        &self,
-        messages: &[Value],
-        mut options: Map<String, Value>,
-        timeout: Duration,
-    ) -> Result<Answer> {
-        let model = self.model()?;
-        let send = |options: &Map<String, Value>| {
-            let mut body = json!({"model": model, "messages": messages, "stream": false});
-            options.iter().for_each(|(name, value)| body[name] = value.clone());
-            let request = || self.http.post("chat/completions").timeout(timeout).json(&body);
-            self.http.send_while(request, refusal::deserves_retry)
-        };
-        let mut reply = send(&options)?;
-        if matches!(reply.status, 400 | 422) {
-            let (said, before) = (String::from_utf8_lossy(&reply.body), options.clone());
-            options.retain(|name, _| !said.contains(name));
-            if said.contains("enable_thinking") && !before.contains_key("enable_thinking") {
-                options.insert("enable_thinking".into(), false.into());
-            }
-            if options != before {
-                reply = send(&options)?;
-            }
-        }
-        let body = self.body(&reply, model)?;
-        let choice = &body["choices"][0];
-        if !choice["message"].is_object() {
-            return Err(self.not_chat(&reply).into());
-        }
-        let reason = choice["finish_reason"].as_str().unwrap_or_default();
-        if matches!(reason, "content_filter" | "sensitive") {
-            return Err(refusal::censored(&self.http).into());
-        }
-        let text = choice["message"]["content"].as_str().unwrap_or_default();
-        Ok(Answer {
-            text: text[after_thoughts(text)..].trim().into(),
-            truncated: reason == "length",
-        })
-    }
-
-    fn model(&self) -> Result<&str> {
-        if let Some(model) = self.model.as_ref().or(self.listed_model.get()) {
-            return Ok(model);
-        }
-        let request = || self.http.get("models").timeout(CHECK_TIMEOUT);
-        let reply = self.http.send_while(request, refusal::deserves_retry)?;
-        // A server with one model may have no list, and then takes any name.
-        if self.local && matches!(reply.status, 404 | 405 | 501) {
-            return Ok(self.listed_model.get_or_init(|| "default".into()));
-        }
-        let body = self.body(&reply, "")?;
-        let names = body["data"].as_array().into_iter().flatten().filter_map(|m| m["id"].as_str());
-        let names: Vec<&str> = names.filter(|name| !name.contains("embed")).collect();
-        match names[..] {
-            // Among a paid service's many models, the choice is the user's.
-            [first, ..] if self.local || names.len() == 1 => {
-                Ok(self.listed_model.get_or_init(|| first.into()))
-            }
-            [] => {
-                Err(self.http.fault("chat_model", "里还没有模型").hint("请先装一个对话模型").into())
-            }
-            _ => {
-                let hint =
-                    format!("请用 --llm-model 选一个：{}", self.http.excerpt(&names.join("、")));
-                Err(self.http.fault("chat_model", "有好几个模型").hint(hint).into())
-            }
-        }
-    }
-
-    fn body(&self, reply: &Reply, model: &str) -> Result<Value, Fault> {
-        let body = serde_json::from_slice::<Value>(&reply.body);
-        if !reply.is_success() || body.as_ref().is_ok_and(|body| !body["error"].is_null()) {
-            let variable = self.provider.and_then(|provider| provider.key.as_deref());
-            return Err(refusal::fault(&self.http, reply, model, variable));
-        }
-        body.map_err(|_| self.not_chat(reply))
-    }
-
-    fn not_chat(&self, reply: &Reply) -> Fault {
-        let said = self.http.excerpt(&String::from_utf8_lossy(&reply.body));
-        let fault = self.http.fault("chat_url", &format!("的回复不是对话接口的格式：{said}"));
-        fault.hint("请检查 --llm-url；校园网可能需要先在浏览器里登录")
     }
 }
 
