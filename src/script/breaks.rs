@@ -11,7 +11,9 @@ use super::text::{Words, is_closer, is_han, is_opener, is_stop};
 const NEVER: u64 = 100_000;
 const INSIDE_TITLE: u64 = 3000;
 const INSIDE_BRACKETS: u64 = 90;
-const BETWEEN_WORDS: u64 = 260;
+const BETWEEN_WORDS: u64 = 400;
+/// For a piece that is gone before it can be read.
+const FLEETING: u64 = 250;
 const PER_PIECE: u64 = 30;
 
 /// These lean on the word before them.
@@ -47,7 +49,8 @@ pub fn split(
                 break;
             }
             let slack = (limit.saturating_sub(size) * 20 / limit) as u64;
-            let price = best[start].0 + prices[start] + PER_PIECE + slack * slack;
+            let fleeting = if slack >= 17 { FLEETING } else { 0 };
+            let price = best[start].0 + prices[start] + PER_PIECE + slack * slack + fleeting;
             best[end] = best[end].min((price, start));
         }
     }
@@ -96,7 +99,8 @@ fn price(left: &Word, right: &Word) -> u64 {
     if left.sounds.is_empty() && left.spoken.starts_with(is_stop) {
         return if last == '、' { 70 } else { 0 };
     }
-    if last.is_numeric() && is_han(first) || last == '·' {
+    let decorates = silent && !spaced && !is_opener(first);
+    if last.is_numeric() && is_han(first) || decorates || last == '·' {
         return INSIDE_TITLE;
     }
     if !is_han(last) && !is_han(first) && !is_closer(last) && !is_opener(first) {
@@ -114,7 +118,7 @@ fn price(left: &Word, right: &Word) -> u64 {
     if ENCLITICS.has(after) {
         price += 500;
     } else if spaced && is_han(last) && is_han(first) {
-        price -= 220;
+        price -= 360;
     } else if PROCLITICS.has(after) || is_opener(first) {
         price -= 70;
     } else if ENCLITICS.has(before) || is_closer(last) {

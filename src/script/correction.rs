@@ -99,15 +99,22 @@ fn marked(line: &str, range: Range<usize>, source: &str) -> Result<Correction, F
 }
 
 /// The end of a run of Han characters that `words` stand for: as many characters if they are
-/// homophones, or else the last word.
+/// homophones, the abbreviation of which they are the full form, or else the last word.
 fn replaced<'a>(run: &'a str, words: &str) -> &'a str {
-    let last = mandarin::words(run).pop().unwrap_or(run);
+    let last = &run[mandarin::boundaries(run).iter().rev().nth(1).copied().unwrap_or(0)..];
     let same_length = last_chars(run, words.chars().count());
-    let alike = same_length.chars().rev().zip(words.chars().rev()).any(|(written, said)| {
+    let pairs = same_length.chars().rev().zip(words.chars().rev());
+    let alike = pairs.filter(|&(written, said)| {
         mandarin::readings(written).any(|one| mandarin::readings(said).any(|other| one == other))
     });
-    let homophones = words.chars().all(is_han) && (alike || same_length.len() < last.len());
-    if homophones { same_length } else { last }
+    let homophones = alike.count() * 2 >= words.chars().count() || same_length.len() < last.len();
+    let mut full = words.chars().rev();
+    let abbreviated = run.chars().rev().take_while(|&c| full.any(|said| said == c)).count();
+    match abbreviated {
+        _ if homophones && words.chars().all(is_han) => same_length,
+        0 | 1 => last,
+        count => last_chars(run, count),
+    }
 }
 
 fn listed(line: &str, range: Range<usize>, lexicon: &Lexicon) -> Vec<Correction> {

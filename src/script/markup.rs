@@ -112,7 +112,9 @@ fn without_emphasis(line: &str) -> String {
 fn take_marks(source: &str) -> Line {
     let mut line = Line::default();
     let mut rest = source;
-    while let Some(found) = MARK.captures(rest) {
+    // Most lines have no mark, and then the pattern need not even be compiled.
+    let marked = source.contains(['【', '$', '\\']);
+    while let Some(found) = marked.then(|| MARK.captures(rest)).flatten() {
         let whole = found.get_match();
         line.text += &rest[..whole.start()];
         let start = line.text.len();

@@ -64,7 +64,7 @@ pub fn plain(text: &str) -> String {
 
 /// About how long the built-in voice takes over a slide's script, pauses included.
 pub fn estimate(script: &Script, speed: f32) -> Samples {
-    const PER_SYLLABLE: u64 = 205;
+    const PER_SYLLABLE: u64 = 195;
     const PER_SENTENCE: u64 = 300;
     const PER_SLIDE: Samples = Samples::from_millis(1000);
     let length = |part: &Part| match part {

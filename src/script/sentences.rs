@@ -133,7 +133,8 @@ impl Builder {
 
 /// Whether a token belongs to what went before it, even after a full stop.
 fn trails(token: &Token, before: &[Token]) -> bool {
-    let closes_quote = || before.iter().filter(|t| t.written.starts_with('"')).count() % 2 == 1;
+    let closes_quote =
+        || before.iter().rev().take(300).filter(|t| t.written.starts_with('"')).count() % 2 == 1;
     let spaced = before.last().is_some_and(|last| last.written.ends_with(' '));
     token.kind == Kind::Punctuation
         && !token.written.starts_with(is_opener)
@@ -168,7 +169,7 @@ fn pronounce(tokens: &mut [Token], language: Language) -> Vec<Word> {
                 continue;
             }
             rest = &rest[word.len()..];
-            let next = tokens.get(index + 1).filter(|next| next.kind == Kind::Latin);
+            let next = tokens.get(index + 1).filter(|_| token.written.ends_with(' '));
             let next = next.map(|next| next.spoken.as_str()).filter(|_| token.kind == Kind::Latin);
             let phonemes = english::pronounce(word, next, language, words.is_empty());
             sounds.extend(phonemes.into_iter().map(Sound::English));

@@ -122,7 +122,10 @@ mod tests {
             assert!(readings.iter().all(|(_, reading)| parse_pinyin(reading).is_some()), "{word}");
         }
         for (character, readings) in CHOICES.iter() {
-            assert!(character.len() == 3 && parse_pinyin(readings).is_some(), "{character}");
+            assert!(
+                character.chars().count() == 1 && parse_pinyin(readings).is_some(),
+                "{character}"
+            );
         }
         assert!(LIGHT.iter().all(|word| word.chars().count() == 2));
     }

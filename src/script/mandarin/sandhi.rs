@@ -79,7 +79,9 @@ fn tone_of_yi(cells: &[Cell], index: usize) -> u8 {
         && !cell.figure
         && !Words("这 那 哪 每 另 某 同 上 下 前 后").ends(&before)
         || Words("统 唯 单 万").ends(&before) && cell.word.start < index && !before_magnitude;
-    let counted = before.ends_with(is_digit) || after.starts_with(is_digit) || decimal || in_date;
+    let bare = cell.figure && cells[index + 1].token != cell.token;
+    let counted =
+        bare || before.ends_with(is_digit) || after.starts_with(is_digit) || decimal || in_date;
     if counted
         || ends_word
         || !before_magnitude && (ORDINAL_BEFORE.ends(&before) || ORDINAL_AFTER.starts(&after))

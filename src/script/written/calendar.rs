@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::numerals::{Number, cardinal, digits, ordinal};
 use super::place::{Place, Said};
-use super::units;
+use super::{codes, units};
 use crate::script::text::{Words, first_chars, last_chars, pattern};
 
 const RATIO: Words = Words("比 稀释 配制 兑 战胜 获胜 缩小 放大 锥度 斜度 坡度");
@@ -131,7 +131,7 @@ fn ratio(place: &Place) -> Option<Said> {
         }
     }
     // In 例1：3个人 the colon is only a colon.
-    let labelled = super::codes::LABELS.ends(place.before)
+    let labelled = codes::is_label(place)
         || units::follows(place.after(length)) && place.rest[..length].contains('：');
     (terms.len() > 1 && !labelled).then(|| Said::new(length, terms.join("比")))
 }

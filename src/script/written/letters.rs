@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::numerals::{cardinal, leading_digits};
 use super::place::{Place, Said, is_symbol};
 use super::{Kind, units};
-use crate::script::text::{Words, first_chars, is_latin, leading, look_up};
+use crate::script::text::{Words, first_chars, fold, is_latin, leading, look_up};
 use crate::script::{Language, english};
 
 /// A longer run is taken in pieces, so that no word is too long to speak.
@@ -18,6 +18,10 @@ const SUBSTANCES: &str = "CO2:二氧化碳 O2:氧气 N2:氮气 SO2:二氧化硫 
     CH4:甲烷 NaCl:氯化钠 KCl:氯化钾 NaOH:氢氧化钠 HCl:氯化氢 H2SO4:硫酸 HNO3:硝酸 CaCO3:碳酸钙 \
     NaHCO3:碳酸氢钠 Na2CO3:碳酸钠 H2O2:过氧化氢 SiO2:二氧化硅 Al2O3:氧化铝 Fe2O3:氧化铁 \
     SF6:六氟化硫 SpO2:血氧饱和度";
+
+/// Names that are written with a sign in them.
+const SIGNED: &str = "Na+:钠离子 K+:钾离子 H+:氢离子 Cl-:氯离子 Ca2+:钙离子 Mg2+:镁离子 Y/△:星三角 \
+    Y-△:星三角 Y/Δ:星三角 Y-Δ:星三角";
 
 pub fn read(place: &Place) -> Option<Said> {
     let named = (place.language == Language::Chinese).then(|| in_chinese(place)).flatten();
@@ -34,6 +38,13 @@ fn in_chinese(place: &Place) -> Option<Said> {
         let measured = place.run_before().starts_with(|c: char| c.is_ascii_digit())
             && place.run_before() != "0";
         return (times && measured).then(|| Said::new(1, "乘"));
+    }
+    for text in (2..=4).map(|count| first_chars(place.rest, count)) {
+        let name = look_up(SIGNED, &text.nfkc().map(fold).collect::<String>());
+        let ends = !place.after(text.len()).starts_with(is_symbol) && !place.in_formula();
+        if let Some(name) = name.filter(|_| ends) {
+            return Some(Said::new(text.len(), name));
+        }
     }
     let rank = ROMAN.0.split(' ').position(|numeral| numeral == run);
     if let Some(rank) = rank.filter(|&rank| GRADES.starts(after) && (run.len() > 1 || rank == 0)) {
@@ -93,7 +104,12 @@ fn word(place: &Place) -> Option<Said> {
     {
         return Some(latin(short.len(), long));
     }
-    if algebra && word.len() == 2 && word.is_ascii() && word != "pi" {
+    if algebra
+        && word.len() == 2
+        && word.is_ascii()
+        && word != "pi"
+        && word != word.to_ascii_uppercase()
+    {
         return Some(latin(2, &format!("{} {}", &word[..1], &word[1..])));
     }
     // Wi-Fi and e-mail are one word to a reader.

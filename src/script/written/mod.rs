@@ -107,10 +107,13 @@ impl Scanner<'_> {
                 }
             } else if !spaces.is_empty() {
                 self.at += spaces.len();
-                let between_han = self.line.text[self.at..].starts_with(is_han);
+                let before_han = self.line.text[self.at..].starts_with(is_han);
+                let english = self.language == Language::English;
                 if let Some(last) = self.last_token() {
                     last.written.push(' ');
-                    if between_han && last.kind == Kind::Han {
+                    if before_han && last.kind == Kind::Han
+                        || english && !last.spoken.ends_with(' ')
+                    {
                         last.spoken.push(' ');
                     }
                 }

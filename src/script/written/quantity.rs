@@ -1,8 +1,8 @@
 //! Amounts: a number with its sign, currency and unit, a range of two, or a fraction.
 
 use super::calendar::is_year;
-use super::codes::LABELS;
-use super::numerals::{Number, digits, ordinal};
+use super::codes;
+use super::numerals::{Number, cardinal, digits, ordinal};
 use super::place::{Place, Said, ends_operand, is_symbol};
 use super::units::{self, Unit};
 use crate::script::text::{Words, is_han, is_latin, look_up};
@@ -39,8 +39,8 @@ impl<'a> Amount<'a> {
 
     /// Without its unit. `unit` may be that of the range's other end.
     fn number(&self, unit: &Unit, place: &Place) -> String {
-        let ranked = LABELS.ends(place.before.trim_end())
-            && (place.before.ends_with('第') || unit.english.is_empty());
+        let ranked = place.before.trim_end().ends_with('第')
+            || unit.chinese == "层" && place.before.ends_with(['楼', '栋', '下', '上']);
         let sign = match self.sign {
             "-" if place.before.ends_with("零下") => "",
             "-" if unit.chinese == "摄氏度" => "零下",
@@ -53,6 +53,10 @@ impl<'a> Amount<'a> {
         let number = match self.number.text {
             text if ranked && self.number.is_plain() => ordinal(text),
             "2" if counted && sign != "负" => "两".to_owned(),
+            // Accounts write 11,300.00.
+            text if text.ends_with(".00") && (text.contains(',') || self.unit().contains('元')) => {
+                cardinal(&self.number.whole)
+            }
             _ => self.number.chinese(),
         };
         if unit.prefix.ends_with('之') {
@@ -82,8 +86,16 @@ impl<'a> Amount<'a> {
     }
 }
 
-/// Whether the letter after a number is algebra (`2t+1`) rather than a unit.
+/// Whether the letter after a number is only a letter, as in `2t+1`, rather than a unit.
 fn is_variable(letter: &str, after: &str, place: &Place) -> bool {
+    // 5W-30 is an oil, and q8h is said as it is written.
+    let grade = letter == "W"
+        && after.len() >= 3
+        && Words("-20 -30 -40").starts(after)
+        && !after[3..].starts_with(is_symbol);
+    if grade || letter == "h" && place.run_before() == "q" {
+        return true;
+    }
     if letter.len() != 1 || !letter.starts_with(|c: char| c.is_ascii_lowercase()) {
         return false;
     }
@@ -134,21 +146,25 @@ fn range(place: &Place, first: &Amount) -> Option<Said> {
     let rises = first.number.value() < last.number.value()
         || !first.sign.is_empty()
         || first.unit.chinese != last.unit.chinese && first.unit.length > 0;
-    let labelled = LABELS.ends(place.before.trim_end()) && !place.before.ends_with('第')
-        || place.run_before().contains(is_latin) && last.unit.length == 0;
-    let subtracts = place.in_formula() && (last.unit.length == 0 || first.unit.length > 0);
+    let labelled = last.unit.length == 0
+        && (codes::is_label(place)
+            || place.run_before().contains(is_latin)
+            || first.unit.length > 0)
+        || last.number.text.len() >= 3 && codes::is_room(&rest[last.number.text.len()..]);
+    let subtracts = place.in_formula()
+        && (last.unit.length == 0
+            || first.unit.length > 0
+            || last.unit.prefix.ends_with('之')
+            || !place.after_relation());
     let dated = is_year(last.number.text)
         && last.unit.chinese.starts_with('年')
         && !is_year(first.number.text);
     if sign == "-" && (subtracts || !rises) || sign != "~" && (chained || labelled) || dated {
         return None;
     }
-    let of_years = last.unit.length == 0 || last.unit.chinese.starts_with('年');
-    if is_year(first.number.text)
-        && is_year(last.number.text)
-        && of_years
-        && !last.number.text.ends_with("00")
-    {
+    let round = [first, &last].iter().all(|end| end.number.text.ends_with('0'));
+    let of_years = last.unit.length == 0 && !round || last.unit.chinese.starts_with('年');
+    if is_year(first.number.text) && is_year(last.number.text) && of_years {
         let [first, last] = [first, &last].map(|end| digits(end.number.text) + &end.unit());
         return Some(Said::new(
             length,
@@ -172,7 +188,7 @@ fn range(place: &Place, first: &Amount) -> Option<Said> {
 }
 
 fn fraction(place: &Place, above: &Amount) -> Option<Said> {
-    let rest = place.rest[above.length..].trim_start().strip_prefix(['/', '⁄'])?.trim_start();
+    let rest = place.rest[above.length..].trim_start().strip_prefix('/')?.trim_start();
     let below = Amount::parse(rest, place)?;
     let length = place.rest.len() - rest.len() + below.length;
     let plain = |end: &Amount| {
@@ -182,7 +198,8 @@ fn fraction(place: &Place, above: &Amount) -> Option<Said> {
         || place.after(length).starts_with(['/', '²', '^']);
     let large = above.number.value() >= 10.0;
     let paired = large && (!below.unit.english.is_empty() || PAIRS.within(place.clause_before()));
-    let divides = large && above.number.value() > below.number.value();
+    let divides =
+        large && above.number.value() > below.number.value() || is_year(above.number.text);
     if !plain(above)
         || !plain(&below)
         || above.unit.length > 0
@@ -194,6 +211,11 @@ fn fraction(place: &Place, above: &Amount) -> Option<Said> {
         return None;
     }
     let sign = if above.sign == "-" { "负" } else { "" };
-    let [above, under] = [above, &below].map(|end| ordinal(end.number.text));
-    Some(Said::new(length, format!("{sign}{under}分之{above}{}", below.unit())))
+    let [over, under] = [above, &below].map(|end| ordinal(end.number.text));
+    let said = Said::new(length, format!("{sign}{under}分之{over}{}", below.unit()));
+    let could_be_date = above.number.value() <= 12.0
+        && (11.0..=31.0).contains(&below.number.value())
+        && below.unit.length == 0
+        && !place.in_formula();
+    Some(if could_be_date { said.doubted(Some(format!("{over}月{under}日"))) } else { said })
 }

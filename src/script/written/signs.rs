@@ -1,19 +1,26 @@
 //! Everything that is no word and no number: operators, powers, Greek letters and punctuation.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use super::calendar::is_year;
 use super::place::{Place, Said, ends_operand, is_symbol, starts_operand};
 use super::quantity::is_operator;
-use super::spoken;
+use super::{spoken, units};
 use crate::script::latex::{SUBSCRIPTS, SUPERSCRIPTS, transliterate};
 use crate::script::text::{
     Words, entries, first_chars, is_closer, is_han, is_latin, is_opener, is_stop, last_chars,
-    leading,
+    leading, pattern,
 };
 
 const SIGNS: &str = include_str!("../../../assets/readings/signs.txt");
 const MENUS: Words = Words("点击 单击 选择 菜单 打开 依次 进入 选项卡");
 const TIME_WORDS: Words = Words("年 月 日 号 点 时 分 周一 周二 周三 周四 周五 周六 午");
+
+/// A spreadsheet's address.
+static CELL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\$?[A-Z]{1,2}\$?[0-9]"));
 
 pub fn read(place: &Place) -> Said {
     let sign = first_chars(place.rest, 1);
@@ -30,7 +37,13 @@ pub fn read(place: &Place) -> Said {
                 Said::new(sign.len(), sign)
             }
             // A letter of a script that the voice does not speak.
-            _ if first.is_alphabetic() => Said::new(sign.len(), "").doubted(None),
+            _ if first.is_alphabetic() => {
+                let foreign = |c: char| {
+                    c.is_alphabetic() && c > 'ԯ' && !is_han(c) || ('Ѐ'..='ԯ').contains(&c)
+                };
+                let word = first_chars(leading(place.rest, foreign), 12);
+                Said::new(word.len().max(sign.len()), "").doubted(None)
+            }
             _ => Said::new(sign.len(), ""),
         })
 }
@@ -75,7 +88,11 @@ fn power(place: &Place) -> Option<Said> {
         "3" => place.say("的立方", "cubed").to_owned(),
         _ => format!("{}{}{}", place.say("的", "to the power of "), words(), place.say("次方", "")),
     };
-    Some(Said::new(length, said))
+    // 3×10⁸m/s
+    let unit = units::after_number(&place.rest[length..]).filter(|_| place.before.ends_with("10"));
+    let unit = unit.unwrap_or_default();
+    let english = format!(" {}", unit.english);
+    Some(Said::new(length + unit.length, said + place.say(&unit.chinese, english.trim_end())))
 }
 
 /// ①, ⑴, Ⅲ, ½ and subscripts.
@@ -93,7 +110,10 @@ fn numeral(place: &Place, sign: &str) -> Option<Said> {
     };
     let lists = matches!(first, '①'..='⒛' | '❶'..='➉') && place.clause_before().trim().is_empty();
     let pause = if lists { place.say("、", ",") } else { "" };
-    Some(Said::new(text.len(), spoken(&digits, Vec::new(), place.language) + pause))
+    let mixed = digits.contains('⁄') && place.before.ends_with(|c: char| c.is_ascii_digit());
+    let and = if mixed { place.say("又", "and ") } else { "" };
+    let words = spoken(&digits.replace('⁄', "/"), Vec::new(), place.language);
+    Some(Said::new(text.len(), format!("{and}{words}{pause}")))
 }
 
 /// Runs of one sign: an ellipsis, a dash, a blank to fill in, a name left out.
@@ -138,13 +158,7 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
     let pause = place.say("、", ",");
     Some(match sign {
         '-' | '–' | '—' | '~' => dash(place, sign, after),
-        '+' if numbered
-            && after.starts_with(is_han)
-            && !place.in_formula()
-            && super::units::follows(after) =>
-        {
-            "多"
-        }
+        '+' if after.starts_with(is_han) && !place.in_formula() && before.ends_with('0') => "多",
         '*' | '×' | '✕'
             if value_before
                 && value_after
@@ -168,18 +182,19 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
         '>' if is_tag(before.rsplit_once('<').map(|(_, tag)| tag)) => "",
         '>' if !between && !digit_next && MENUS.within(place.clause_before()) => pause,
         '→' if between && numbered || place.in_latex => place.say("到", "to"),
-        '.' if joined
-            || after.starts_with(is_latin)
-                && !before.ends_with(|c: char| c.is_ascii_punctuation()) =>
-        {
-            place.say("点", "dot")
-        }
+        '.' if joined || after.starts_with(is_latin) => place.say("点", "dot"),
         '.' if after.starts_with(['/', '.']) || before.ends_with('.') => place.say("点", "dot"),
         '.' if before.ends_with(is_latin)
-            && !last_chars(before, 2).starts_with(is_latin)
+            && place.run_before().len() == 1
             && after.trim_start().starts_with(is_han) =>
         {
             pause
+        }
+        ':' if numbered && CELL.is_match(after) => place.say("到", "to"),
+        '$' if CELL.is_match(after)
+            || before.ends_with(|c: char| c.is_ascii_uppercase()) && digit_next =>
+        {
+            ""
         }
         ':' if joined && place.in_formula() => place.say("比", "to"),
         ':' if before.ends_with(is_symbol) && after.starts_with(['\\', '/'])
@@ -188,6 +203,14 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
             place.say("冒号", "colon")
         }
         '_' if place.in_formula() && joined => "",
+        '%' if between => place.say("取余", "modulo"),
+        ':' if before.ends_with(is_han)
+            && after.split_once('=').is_some_and(|(terms, values)| {
+                !terms.contains(['，', '。']) && first_chars(values, 6).contains(':')
+            }) =>
+        {
+            "比"
+        }
         '#' if numbered => place.say("号", ""),
         '#' if before.ends_with(['C', 'F']) => "sharp",
         '#' if digit_next => place.say("", "number"),
@@ -207,7 +230,7 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
         '|' => pause,
         '√' if !starts_operand(after) => place.say("对勾", "tick"),
         'φ' | 'Φ' | 'ϕ' | '∅' if digit_next && !place.in_formula() => {
-            place.say("直径", "diameter")
+            if last_chars(before, 3).contains('径') { "" } else { place.say("直径", "diameter") }
         }
         '△' if !after.starts_with(is_latin) => place.say("三角形", "delta"),
         '′' | '\'' if numbered && before.contains('°') => place.say("分", "minutes"),
@@ -220,6 +243,13 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
                 && starts_operand(after) =>
         {
             place.say("乘", "times")
+        }
+        '(' | '（'
+            if after
+                .split_once([')', '）'])
+                .is_some_and(|(inner, _)| inner.contains(['+', '-'])) =>
+        {
+            ""
         }
         ')' | '）' => return sum_or_difference(place, after),
         _ => return None,
@@ -248,7 +278,11 @@ fn dash(place: &Place, sign: char, after: &str) -> &'static str {
         && (digit_next || Words("周 下午 次日").starts(after.trim_start()))
         || digit_next
             && before.ends_with(digit)
-            && (clock || place.run_before().matches(['.', '/']).count() == 2);
+            && (clock
+                || place
+                    .run_before()
+                    .split_once(['.', '/'])
+                    .is_some_and(|(year, _)| is_year(year)));
     match sign {
         '-' if place.in_formula()
             && (is_operator(place)
@@ -257,6 +291,15 @@ fn dash(place: &Place, sign: char, after: &str) -> &'static str {
             place.say("减", "minus")
         }
         '-' if place.in_formula() && starts_operand(after) => place.say("负", "minus"),
+        // A coordinate in a machine tool's program: Z-20.
+        '-' if digit_next && Words("X Y Z U W").has(place.run_before()) => place.say("负", "minus"),
+        // 8K-12K
+        _ if digit_next
+            && before.trim_end_matches(['k', 'K']).ends_with(digit)
+            && !before.ends_with(digit) =>
+        {
+            place.say("到", "to")
+        }
         _ if dated => place.say("到", "to"),
         '~' if after.starts_with('/') => place.say("波浪号", "tilde"),
         '~' if after.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == '-')
@@ -283,7 +326,8 @@ fn dash(place: &Place, sign: char, after: &str) -> &'static str {
 
 fn slash(place: &Place, after: &str) -> &'static str {
     let (before, run) = (place.before, place.run_before());
-    let path = run.starts_with(['/', '.'])
+    let path = before.ends_with('~')
+        || run.starts_with(['/', '.'])
         || run.contains(":/")
         || run.ends_with(':')
         || run.matches('.').count() >= 2
@@ -298,8 +342,7 @@ fn slash(place: &Place, after: &str) -> &'static str {
         place.say("除以", "over")
     } else if before.ends_with(is_latin) && after.starts_with(is_latin) {
         ""
-    } else if before.ends_with(['元', '次', '米', '克', '转']) && super::units::follows(after)
-    {
+    } else if before.ends_with(['元', '次', '米', '克', '转']) && units::follows(after) {
         "每"
     } else {
         place.say("、", ",")
@@ -312,10 +355,10 @@ fn sum_or_difference(place: &Place, after: &str) -> Option<&'static str> {
     let factor = |c| "×*·/÷√²³^(（)）".contains(c);
     let grouped = after.trim_start().starts_with(factor)
         || outside.trim_end().ends_with(|c: char| factor(c) || c.is_ascii_digit() || c == '-');
-    let last = inner
-        .trim_start_matches('-')
-        .rfind(['+', '-'])
-        .filter(|_| grouped && !inner.contains([')', '）']))?;
+    let last = inner.trim_start_matches('-').rfind(['+', '-'])?;
+    if !grouped || inner.contains([')', '）']) {
+        return Some(place.say("、", ","));
+    }
     let adds = inner.trim_start_matches('-')[last..].starts_with('+');
     Some(if adds { place.say("的和", ",") } else { place.say("的差", ",") })
 }

@@ -23,7 +23,7 @@ const MEASURES: Words = Words(
 );
 /// After these 2 is 二, as in a date or a rank.
 const RANKS: Words = Words(
-    "月 日 号 楼 级 年级 季度 两 次方 次函数 次侧 分之 期 代 维 线 档 挡 版 床 极管 进制 世纪",
+    "月 日 时 号 楼 级 年级 季度 两 次方 次函数 次侧 分之 期 代 维 线 档 挡 版 床 极管 进制 世纪",
 );
 const PER: Words = Words(
     "分钟 小时 平方米 立方米 公里 公斤 千克 千瓦时 分 秒 时 天 日 周 月 年 人 次 件 个 台 吨 斤 米 升 度 份 亩 转 组",
@@ -151,6 +151,13 @@ fn measure(text: &str) -> Option<Unit> {
     }
 }
 
+/// The `/min` of `20/min`; but `1/t` is algebra.
+fn rate(text: &str) -> Option<Unit> {
+    let unit = with_divisors(Unit::default(), text);
+    (text.starts_with('/') && (unit.length > 2 || text.starts_with("/L") && unit.length == 2))
+        .then_some(unit)
+}
+
 /// The unit or measure after a number, with the space that may stand between them.
 pub fn after_number(text: &str) -> Option<Unit> {
     let rest = text.strip_prefix(' ').unwrap_or(text);
@@ -161,7 +168,7 @@ pub fn after_number(text: &str) -> Option<Unit> {
         Some(_) => Unit { length: 1, chinese: "万".to_owned(), ..Unit::default() },
         // 5A级景区
         None if rest.starts_with('A') && Words("级 景区").starts(&rest[1..]) => return None,
-        None => symbol(rest).or_else(|| measure(rest))?,
+        None => symbol(rest).or_else(|| measure(rest)).or_else(|| rate(rest))?,
     };
     Some(Unit { length: unit.length + text.len() - rest.len(), ..unit })
 }
