@@ -3,6 +3,8 @@
 pub mod fonts;
 mod stage;
 mod text;
+mod words;
 
 pub use stage::{Placement, Shape, Stage, fit};
 pub use text::{Face, draw_text, missing_glyphs, text_width};
+pub use words::JIEBA;

@@ -3,8 +3,8 @@
 
 use std::sync::OnceLock;
 
-use super::scene::{Font, Frame, Paragraph, Text};
-use crate::canvas::{Face, text_width};
+use super::scene::{Align, Font, Frame, Paragraph, Text};
+use crate::canvas::{Face, JIEBA, text_width};
 
 /// No text on a slide is smaller; the slide is split instead.
 pub const SMALLEST: f32 = 20.0;
@@ -37,12 +37,11 @@ fn ems(character: char, bold: bool) -> f32 {
 }
 
 /// A paragraph's characters, each with its width and whether a line may end after it.
-struct Measured(Vec<(char, f32, bool)>);
+struct Measured(Vec<(f32, bool)>);
 
 struct Line {
     width: f32,
     characters: usize,
-    last: char,
 }
 
 impl Measured {
@@ -56,7 +55,7 @@ impl Measured {
                 let latin = character.is_ascii();
                 let gap = if was_latin.replace(latin) == Some(!latin) { SCRIPT_GAP } else { 0.0 };
                 let width = (ems(character, font.bold) + gap) * font.size;
-                all.push((character, width, breaks.next_if_eq(&end).is_some()));
+                all.push((width, breaks.next_if_eq(&end).is_some()));
             }
         }
         Self(all)
@@ -64,19 +63,15 @@ impl Measured {
 
     fn lines(&self, room: f32) -> Vec<Line> {
         let mut lines: Vec<Line> = Vec::new();
-        for word in self.0.split_inclusive(|(_, _, breaks)| *breaks) {
-            let whole: f32 = word.iter().map(|(_, width, _)| width).sum();
-            for (index, &(last, width, _)) in word.iter().enumerate() {
+        for word in self.0.split_inclusive(|(_, breaks)| *breaks) {
+            let whole: f32 = word.iter().map(|(width, _)| width).sum();
+            for (index, &(width, _)) in word.iter().enumerate() {
                 let needed = if index == 0 { whole } else { width };
                 match lines.last_mut().filter(|line| line.width + needed <= room) {
                     Some(line) => {
-                        *line = Line {
-                            width: line.width + width,
-                            characters: line.characters + 1,
-                            last,
-                        }
+                        *line = Line { width: line.width + width, characters: line.characters + 1 }
                     }
-                    None => lines.push(Line { width, characters: 1, last }),
+                    None => lines.push(Line { width, characters: 1 }),
                 }
             }
         }
@@ -101,7 +96,7 @@ pub fn sizes(largest: f32, smallest: f32) -> impl Iterator<Item = f32> {
 impl Text {
     /// The width at which no paragraph wraps.
     pub fn width(&self) -> f32 {
-        let width = |p: &Paragraph| Measured::of(p).0.iter().map(|c| c.1).sum::<f32>() + p.indent();
+        let width = |p: &Paragraph| Measured::of(p).0.iter().map(|c| c.0).sum::<f32>() + p.indent();
         self.paragraphs.iter().map(width).fold(0.0, f32::max) + 2.0
     }
 
@@ -127,31 +122,52 @@ impl Text {
         self.height(frame.w) <= frame.h + 0.01
     }
 
-    /// Narrowed, without gaining a line, so that lines end at punctuation where they can and the
-    /// last is no lone character. Unlike typed line breaks, this leaves the words as they are.
-    pub fn balanced(self, width: f32) -> Self {
+    /// How much of `width` to give up, without gaining a line, so that lines end at punctuation or
+    /// at least between words, and the last is no lone character. Unlike typed line breaks, this
+    /// leaves the words as they are.
+    pub fn narrowing(&self, width: f32) -> f32 {
         let count = self.line_count(width);
         if count == self.paragraphs.len() {
-            return self;
+            return 0.0;
         }
+        let costs: Vec<_> = self.paragraphs.iter().map(break_costs).collect();
+        let cost = |width: &f32| -> usize {
+            let paragraphs = self.wrapped(*width).zip(&costs);
+            paragraphs.map(|((_, lines), costs)| raggedness(&lines, costs, self.align)).sum()
+        };
         let em = self.paragraphs.iter().map(Paragraph::size).fold(f32::MAX, f32::min);
+        // A long passage should fill its box.
+        let least = if count > self.paragraphs.len() + 3 { width - 3.0 * em } else { width / 3.0 };
         let widths = (0..48).map(|step| width - step as f32 * em / 2.0);
-        let widths = widths.take_while(|w| *w > width / 3.0 && self.line_count(*w) == count);
-        let best = widths.min_by_key(|w| self.raggedness(*w)).unwrap_or(width);
-        Self { narrowing: width - best, ..self }
+        let widths = widths.take_while(|w| *w > least && self.line_count(*w) == count);
+        width - widths.min_by_key(cost).unwrap_or(width)
     }
+}
 
-    fn raggedness(&self, width: f32) -> u32 {
-        let centred = self.align == super::scene::Align::Centre;
-        let mut cost = 0;
-        for (_, lines) in self.wrapped(width) {
-            let Some((last, full @ [first, ..])) = lines.split_last() else { continue };
-            let mid_phrase = full.iter().filter(|line| !"，、；：。？！ ".contains(line.last));
-            cost += 12 * mid_phrase.count() as u32 + if last.characters < 3 { 30 } else { 0 };
-            if centred && full.len() == 1 {
-                cost += first.characters.abs_diff(last.characters) as u32;
-            }
-        }
-        cost
+/// How ill it reads to end a line after each character.
+fn break_costs(paragraph: &Paragraph) -> Vec<usize> {
+    let whole: String = paragraph.runs.iter().map(|(text, _)| text.as_str()).collect();
+    let mut costs = Vec::new();
+    for token in JIEBA.cut(&whole, false) {
+        costs.extend(token.word.chars().skip(1).map(|_| 36));
+        costs.push(match token.word {
+            "，" | "、" | "；" | "：" | "。" | "？" | "！" | " " => 0,
+            "的" => 8,
+            "不" | "没" | "第" | "在" | "把" | "被" | "和" | "或" | "与" | "用" => 20,
+            _ => 12,
+        });
     }
+    costs
+}
+
+fn raggedness(lines: &[Line], costs: &[usize], align: Align) -> usize {
+    let Some((last, full @ [first, ..])) = lines.split_last() else { return 0 };
+    let ends = full.iter().scan(0, |end, line| {
+        *end += line.characters;
+        costs.get(*end - 1)
+    });
+    let uneven = first.characters.abs_diff(last.characters);
+    ends.sum::<usize>()
+        + if last.characters < 3 { 20 * (3 - last.characters) } else { 0 }
+        + if align == Align::Centre && full.len() == 1 { uneven } else { 0 }
 }

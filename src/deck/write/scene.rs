@@ -154,8 +154,6 @@ pub struct Text {
     pub paragraphs: Vec<Paragraph>,
     pub align: Align,
     pub anchor: Anchor,
-    /// Width given up so that lines break at better places.
-    pub narrowing: f32,
 }
 
 impl Text {

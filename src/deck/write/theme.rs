@@ -110,6 +110,11 @@ impl Theme {
         })
     }
 
+    /// Its primary, second and background colours, as six hex digits each.
+    pub fn swatches(&self) -> [String; 3] {
+        [self.palette.primary, self.palette.second, self.palette.paper].map(Colour::hex)
+    }
+
     pub(super) fn colour(&self, name: &str) -> Colour {
         self.palette.lookup(name).expect("embedded themes name only real colours")
     }

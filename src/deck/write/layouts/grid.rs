@@ -29,7 +29,7 @@ pub fn best_size(
 ) -> Option<Vec<Text>> {
     let mut fitting = sizes(largest, least).filter_map(|size| Some((size, texts(size)?)));
     let first = fitting.next()?;
-    let smaller: Vec<_> = fitting.take(2).filter(|(size, _)| *size >= super::COMFORTABLE).collect();
+    let smaller: Vec<_> = fitting.take(3).filter(|(size, _)| *size >= super::COMFORTABLE).collect();
     let lines = |texts: &[Text]| texts.iter().map(|text| text.line_count(width)).max();
     std::iter::once(first).chain(smaller).map(|(_, texts)| texts).min_by_key(|texts| lines(texts))
 }

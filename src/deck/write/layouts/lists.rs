@@ -3,7 +3,7 @@
 
 use super::grid::{self, MOST_POINTS, Rows};
 use super::sheet::{Edge, Mark, Sheet, TINT};
-use super::{GAP, Point};
+use super::{COMFORTABLE, GAP, Point};
 use crate::deck::write::icons::Icon;
 use crate::deck::write::measure::{SMALLEST, sizes};
 use crate::deck::write::palette::Colour;
@@ -31,8 +31,7 @@ pub fn bullets(sheet: &mut Sheet, area: Frame, points: &[Point], illustrated: bo
                 .then(|| rows(sheet, area, 2, true, least))?
         },
         &|sheet, least| {
-            // Beside the banner a list must still read easily.
-            (count <= 5 && least > SMALLEST).then_some(())?;
+            (least > SMALLEST && spares_banner(sheet, area, points)).then_some(())?;
             let rest = sheet.banner(area);
             sheet
                 .attempt(|sheet| (led && count <= 3).then(|| rows(sheet, rest, 1, true, least))?)
@@ -45,6 +44,14 @@ pub fn bullets(sheet: &mut Sheet, area: Frame, points: &[Point], illustrated: bo
         &|sheet, least| rows(sheet, area, 1, false, least),
         &|sheet, least| (count >= 6).then(|| rows(sheet, area, 2, false, least))?,
     ])
+}
+
+/// A banner is worth its room beside a few points, unless it alone makes one of them wrap.
+fn spares_banner(sheet: &Sheet, area: Frame, points: &[Point]) -> bool {
+    let font = Font::body(COMFORTABLE, sheet.palette.ink);
+    let widest =
+        Text::new(points.iter().map(|point| point.inline(font, sheet.palette.ink))).width();
+    points.len() <= 5 && !(area.w * 0.75 - 132.0..area.w - 116.0).contains(&widest)
 }
 
 /// A slide with one thing to say.
@@ -130,7 +137,7 @@ pub fn agenda(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
     };
     sheet.choose(&[
         &|sheet, least| {
-            (points.len() <= 5 && least > SMALLEST).then_some(())?;
+            (least > SMALLEST && spares_banner(sheet, area, points)).then_some(())?;
             let rest = sheet.banner(area);
             list(sheet, rest, 1, least)
         },

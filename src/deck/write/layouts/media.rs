@@ -66,6 +66,6 @@ pub fn quote(sheet: &mut Sheet, area: Frame, quote: &Quote) -> Option<()> {
         .find(airy)
         .or_else(|| sizes(24.0, SMALLEST).map(text).find(|t| t.fits(words)))?;
     let align = if text.line_count(words.w) <= 2 { Align::Centre } else { Align::Left };
-    sheet.write("引文", Role::Body, words, text.aligned(align).balanced(words.w))?;
+    sheet.write("引文", Role::Body, words, text.aligned(align))?;
     source.map_or(Some(()), |(strip, text)| sheet.write("出处", Role::Free, strip, text).map(drop))
 }

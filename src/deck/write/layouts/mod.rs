@@ -133,7 +133,8 @@ fn content(
     picture: Option<Picture>,
 ) -> Option<()> {
     let area = heading(sheet, slide)?;
-    let points = Point::list(&slide.points, sheet.points_before);
+    let points;
+    (points, sheet.points_before) = Point::list(&slide.points, sheet.points_before);
     match layout {
         Layout::Agenda => lists::agenda(sheet, area, &points),
         Layout::Summary => lists::summary(sheet, area, &points),
@@ -180,7 +181,7 @@ fn heading(sheet: &mut Sheet, slide: &Slide) -> Option<Frame> {
         master.foreign.then_some(())?;
         area = area.cut_top(0.0, (frame.bottom() + 6.0 - area.y).max(0.0)).1;
     }
-    sheet.write("标题", Role::Title, frame, text.balanced(frame.w))?;
+    sheet.write("标题", Role::Title, frame, text)?;
     if !slide.subtitle.trim().is_empty() {
         let text =
             Text::plain(&slide.subtitle, Font::body(22.0, sheet.palette.muted)).aligned(slot.align);

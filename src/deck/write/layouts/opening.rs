@@ -68,7 +68,7 @@ fn words(
     // A school's title box may be too low for a long title, which then grows upwards.
     let growth = (text.height(frame.w) - frame.h).max(0.0);
     frame = Frame { y: (frame.y - growth).max(8.0), h: frame.h + growth, ..frame };
-    sheet.write("标题", Role::Title, frame, text.balanced(frame.w))?;
+    sheet.write("标题", Role::Title, frame, text)?;
 
     let lines: Vec<_> =
         std::iter::once(subtitle).chain(slide.points.iter().map(String::as_str)).collect();
@@ -92,7 +92,7 @@ fn words(
         Some((room, fitting(room, None)?.aligned(slot.align)))
     });
     if let Some((room, text)) = own {
-        sheet.write("副标题", Role::Body, room, text.anchored(Anchor::Top).balanced(room.w))?;
+        sheet.write("副标题", Role::Body, room, text.anchored(Anchor::Top))?;
         return Some(frame);
     }
     sheet.master.foreign.then_some(())?;

@@ -14,7 +14,8 @@ static LEAD: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid")
 });
 static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^[(（]?([0-9]{1,2})(?:[、)）]\s*|\.\s+|\.\b)([^0-9\s].*)$").expect("valid")
+    Regex::new(r"(?s)^[(（]?([0-9]{1,2})(?:(?:[、)）]\s*|\.\s+)(\S.*)|\.([^0-9\s].*))$")
+        .expect("valid")
 });
 static STRONG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\*\*([^*\s](?:[^*]*[^*\s])?)\*\*").expect("valid"));
@@ -42,17 +43,22 @@ impl<'a> Point<'a> {
         }
     }
 
-    /// A slide's points, without typed numbers that only repeat the markers'.
-    pub fn list(points: &'a [String], before: usize) -> Vec<Self> {
-        let read = |(number, point): (usize, &'a String)| {
-            let typed = NUMBERED.captures(point.trim()).map(|parts| parts.extract().1);
-            Self::new(
-                typed
-                    .filter(|[own, _]| own.parse() == Ok(number))
-                    .map_or(point.as_str(), |[_, rest]| rest),
-            )
+    /// A slide's points, and how many are numbered before them. Typed numbers that count on from one
+    /// point to the next are taken off the words and given to the markers.
+    pub fn list(points: &'a [String], before: usize) -> (Vec<Self>, usize) {
+        let typed = |point: &'a String| {
+            let (_, [number, rest]) = NUMBERED.captures(point.trim())?.extract();
+            Some((number.parse::<usize>().ok()?.checked_sub(1)?, rest))
         };
-        (before + 1..).zip(points).map(read).collect()
+        let typed: Option<Vec<_>> = points.iter().map(typed).collect();
+        match typed.as_deref() {
+            Some(all @ [(first, _), ..])
+                if (*first..).zip(all).all(|(next, own)| next == own.0) =>
+            {
+                (all.iter().map(|(_, rest)| Self::new(rest)).collect(), *first)
+            }
+            _ => (points.iter().map(|point| Self::new(point)).collect(), before),
+        }
     }
 
     /// The lead-in as a heading over the rest.
@@ -102,9 +108,14 @@ mod tests {
     }
 
     #[test]
-    fn drops_only_numbers_that_repeat_the_marker() {
-        let points = ["1. 断电", "2.5米以上", "（3）撤离", "9、报警"].map(String::from);
-        let texts: Vec<_> = Point::list(&points, 0).iter().map(|point| point.text).collect();
-        assert_eq!(texts, ["断电", "2.5米以上", "撤离", "9、报警"]);
+    fn typed_numbers_go_to_the_markers() {
+        let read = |points: [&str; 2]| {
+            let points = points.map(String::from);
+            let (points, before) = Point::list(&points, 0);
+            (points.iter().map(|point| point.text).collect::<Vec<_>>().join("|"), before)
+        };
+        assert_eq!(read(["6. 断电", "（7）撤离"]), ("断电|撤离".into(), 5));
+        assert_eq!(read(["1.5米以内", "2.5米以上"]), ("1.5米以内|2.5米以上".into(), 0));
+        assert_eq!(read(["1、断电", "9、报警"]), ("1、断电|9、报警".into(), 0));
     }
 }

@@ -40,7 +40,7 @@ fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usiz
         format!("。{}", quiz.explanation.trim())
     };
     let answer = Paragraph::new(
-        &format!("答案：{named}"),
+        &format!("答案是{named}"),
         Font::bold(small + 2.0, palette.good.legible_on(wash)),
     );
     let answer = Text::new([answer.and(&explanation, Font::body(small, palette.ink))]);
@@ -57,7 +57,7 @@ fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usiz
     sheet.panel("题板", top, fill);
     let (mark, words) = top.inset(20.0, 2.0).cut_left(42.0, 14.0);
     sheet.glyph(mark.centred(40.0, 40.0), Icon::known("question"), on_fill);
-    sheet.write("题目", Role::Body, words, question.balanced(words.w))?;
+    sheet.write("题目", Role::Body, words, question)?;
 
     let room = middle.columns(columns, super::GAP)[0].w - SIDES.0 - SIDES.1;
     let option = |(i, text): (usize, &String)| {
@@ -78,7 +78,7 @@ fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usiz
         sheet.marker(mark.centred(side, side), &Mark::Label(letter.into()), palette.primary);
         // The letter is said aloud, unlike a point's number.
         sheet.shapes.last_mut()?.role = Role::Free;
-        sheet.write("选项", Role::Free, words, text.balanced(words.w))?;
+        sheet.write("选项", Role::Free, words, text)?;
         right.extend(
             letters.as_ref().filter(|letters| letters.contains(letter)).map(|_| (cell, tick)),
         );

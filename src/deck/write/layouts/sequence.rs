@@ -98,7 +98,7 @@ fn events(sheet: &Sheet, points: &[Point], size: f32) -> Vec<Text> {
 fn event(sheet: &mut Sheet, date: (Frame, Text), words: (Frame, Text)) -> Option<()> {
     let click = sheet.next_click();
     sheet.write("时间", Role::Free, date.0, date.1)?.click = Some(click);
-    sheet.write("要点", Role::Body, words.0, words.1.balanced(words.0.w))?.click = Some(click);
+    sheet.write("要点", Role::Body, words.0, words.1)?.click = Some(click);
     Some(())
 }
 

@@ -106,7 +106,7 @@ impl<'a> Sheet<'a> {
     /// Body text that comes in with a click of its own.
     pub fn reveal(&mut self, kind: &str, frame: Frame, text: Text) -> Option<()> {
         let click = self.next_click();
-        self.write(kind, Role::Body, frame, text.balanced(frame.w))?.click = Some(click);
+        self.write(kind, Role::Body, frame, text)?.click = Some(click);
         Some(())
     }
 

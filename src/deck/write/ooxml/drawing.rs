@@ -98,7 +98,7 @@ impl Pen {
             _ => r#"<p:cNvSpPr txBox="1"/>"#,
         };
         let text = match &shape.content {
-            Content::Text(text) => self.text_body(text, shape.role, inherited),
+            Content::Text(text) => self.text_body(text, shape, inherited),
             _ => String::new(),
         };
         let (identity, reference) = (identity(id, shape), inherited.reference);
@@ -108,9 +108,11 @@ impl Pen {
         )
     }
 
-    fn text_body(self, text: &Text, role: Role, inherited: &Inherited) -> String {
-        let left = self.emu(text.narrowing * [0.0, 0.5, 1.0][text.align as usize]);
-        let right = self.emu(text.narrowing) - left;
+    fn text_body(self, text: &Text, shape: &Shape, inherited: &Inherited) -> String {
+        let role = shape.role;
+        let narrowing = if role == Role::Ornament { 0.0 } else { text.narrowing(shape.frame.w) };
+        let left = self.emu(narrowing * [0.0, 0.5, 1.0][text.align as usize]);
+        let right = self.emu(narrowing) - left;
         // A marker's number must stay on one line however little room its outline leaves.
         let wrap = if role == Role::Ornament { "none" } else { "square" };
         let anchor = match role {
