@@ -6,7 +6,7 @@ use crate::units::Samples;
 /// The time of an ordinary syllable at an ordinary pace, pauses apart.
 pub const SYLLABLE_SECONDS: f32 = 0.22;
 /// The vowels of Kokoro's English, in which a capital is a diphthong.
-const VOWELS: &str = "AIOQWYaeiouɑɐɒæɔəɚɛɜɪʊʌᵊᵻ";
+pub const VOWELS: &str = "AIOQWYaeiouɑɐɒæɔəɚɛɜɪʊʌᵊᵻ";
 
 /// A sound's usual length, in ordinary syllables.
 pub fn weight(sound: &Sound) -> f32 {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::script::{Sound, Syllable, Word};
+use super::accent;
+use crate::script::{Language, Sound, Syllable, Word};
 
 /// A symbol's place is its token. `_` marks the tokens that the model never saw.
 const SYMBOLS: &str = "\
@@ -38,17 +39,19 @@ const FINALS: [(&str, &str, &str); 38] = [
 #[derive(Default)]
 pub struct Transcript {
     pub symbols: Vec<char>,
+    /// How fast each symbol is said, against the rest.
+    pub paces: Vec<f32>,
     /// The symbols of each sound.
     pub sounds: Vec<Range<usize>>,
 }
 
-/// The symbols that the built-in voice is given for these words.
+/// The symbols that a built-in Mandarin voice is given for these words.
 pub fn phonemes(words: &[Word]) -> String {
-    Transcript::of(words).symbols.into_iter().collect()
+    Transcript::of(words, Language::Chinese).symbols.into_iter().collect()
 }
 
 impl Transcript {
-    pub fn of(words: &[Word]) -> Self {
+    pub fn of(words: &[Word], voice: Language) -> Self {
         let mut transcript = Self::default();
         for word in words {
             if word.sounds.is_empty() {
@@ -56,19 +59,24 @@ impl Transcript {
             }
             let mut new_word = true;
             for sound in &word.sounds {
-                let (text, english) = match sound {
-                    Sound::Han(syllable) => (ipa(syllable), false),
-                    Sound::English(phonemes) => (phonemes.clone(), true),
+                let (text, pace) = match sound {
+                    Sound::Han(syllable) => (ipa(syllable), 1.0),
+                    Sound::English(text) if voice == Language::English => (text.clone(), 1.0),
+                    Sound::English(text) => (accent::for_mandarin_voice(text), accent::PACE),
                 };
+                let english = matches!(sound, Sound::English(_));
                 if new_word || english {
                     transcript.space();
                 }
                 new_word = english;
                 let start = transcript.symbols.len();
                 transcript.symbols.extend(text.chars().filter(|symbol| token(*symbol).is_some()));
+                transcript.paces.resize(start, 1.0);
+                transcript.paces.resize(transcript.symbols.len(), pace);
                 transcript.sounds.push(start..transcript.symbols.len());
             }
         }
+        transcript.paces.resize(transcript.symbols.len(), 1.0);
         transcript
     }
 

@@ -1,5 +1,6 @@
 //! The built-in voice: Kokoro-82M, run on the processor.
 
+mod accent;
 mod file;
 mod ipa;
 mod network;
@@ -44,7 +45,7 @@ pub struct Kokoro {
 /// The model's own output at 24 kHz for some [`phonemes`], to compare with other engines.
 pub fn raw_speech(phonemes: &str, voice: &str) -> Result<Vec<f32>> {
     let kokoro = Kokoro { voice: catalogue::choose(Some(voice), Language::English)?, speed: 1.0 };
-    Ok(kokoro.utter(&phonemes.chars().collect::<Vec<_>>())?.samples)
+    Ok(kokoro.utter(&phonemes.chars().collect::<Vec<_>>(), &[])?.samples)
 }
 
 impl Kokoro {
@@ -53,7 +54,8 @@ impl Kokoro {
         Ok(Self { voice, speed: settings.speed })
     }
 
-    fn utter(&self, symbols: &[char]) -> Result<Utterance> {
+    /// Symbols beyond the end of `paces` are said at the usual pace.
+    fn utter(&self, symbols: &[char], paces: &[f32]) -> Result<Utterance> {
         let tokens: Vec<u8> = symbols.iter().filter_map(|symbol| ipa::token(*symbol)).collect();
         // A voice has one style for each length of utterance.
         let style = catalogue::styles(self.voice).chunks(STYLE_BYTES).nth(tokens.len().max(1) - 1);
@@ -61,7 +63,8 @@ impl Kokoro {
             anyhow::bail!("有一个词太长，内置语音读不了")
         };
         let style = style.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
-        file::network()?.run(&tokens, style, self.speed)
+        let speed = |at| self.speed * paces.get(at).unwrap_or(&1.0);
+        file::network()?.run(&tokens, &(0..tokens.len()).map(speed).collect::<Vec<_>>(), style)
     }
 
     /// Speaks some of a sentence's sounds, with the punctuation around them.
@@ -74,7 +77,7 @@ impl Kokoro {
         if symbols.last().is_none_or(|last| !",.!?:;—…”)".contains(*last)) {
             symbols.push(if sounds.end == breaks.len() { '.' } else { ',' });
         }
-        let utterance = self.utter(&symbols)?;
+        let utterance = self.utter(&symbols, &whole.paces[first..end])?;
 
         let samples = media::resample(&utterance.samples, RATE, SAMPLE_RATE)?;
         let envelope = Envelope::of(&samples);
@@ -114,7 +117,7 @@ impl Engine for Kokoro {
     }
 
     fn speak(&self, sentence: &Sentence) -> Result<Clip> {
-        let transcript = Transcript::of(&sentence.words);
+        let transcript = Transcript::of(&sentence.words, self.voice.language);
         let breaks = Break::before_sounds(&sentence.words);
         let longest = (LONGEST as f32 * self.speed.min(1.0)) as usize;
         let (mut clip, mut start) = (Clip::default(), 0);

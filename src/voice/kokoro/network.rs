@@ -53,12 +53,14 @@ impl Network {
         })
     }
 
-    pub fn run(&self, tokens: &[u8], style: Vec<f32>, speed: f32) -> Result<Utterance> {
+    /// The graph divides the tokens' lengths by its `speed`, so each token can have its own.
+    pub fn run(&self, tokens: &[u8], speeds: &[f32], style: Vec<f32>) -> Result<Utterance> {
+        let speeds = [&[1.0], speeds, &[1.0]].concat();
         let ids: Vec<i32> = [&[0], tokens, &[0]].concat().into_iter().map(i32::from).collect();
         let inputs = vec![
             (self.front.node_id("input_ids")?, Tensor::from_data(&[1, ids.len()], ids).into()),
             (self.front.node_id("style")?, Tensor::from_data(&[1, style.len()], style).into()),
-            (self.front.node_id("speed")?, Tensor::from_data(&[1], vec![speed]).into()),
+            (self.front.node_id("speed")?, Tensor::from_data(&[speeds.len()], speeds).into()),
         ];
         let thread = Arc::new(ThreadPool::with_num_threads(1));
         let options = RunOptions::default().with_thread_pool(Some(thread));

@@ -86,10 +86,15 @@ pub fn split(path: &Path, outputs: &[String]) -> Result<(Model, Weights)> {
         }
     }
     let output = |name: &String| ValueInfoProto { name: Some(name.clone()), r#type: None };
+    let mut graph_inputs = whole.input;
+    // It is declared as one number, and is given one for each token.
+    for speed in graph_inputs.iter_mut().filter(|input| input.name.as_deref() == Some("speed")) {
+        speed.r#type = None;
+    }
     model.graph = Some(GraphProto {
         node: nodes,
         initializer: initializers,
-        input: whole.input,
+        input: graph_inputs,
         output: outputs.iter().map(output).collect(),
         value_info: Vec::new(),
     });
