@@ -139,8 +139,10 @@ def report_cues(
     for hours, minutes, seconds, millis, text in cues:
         start = int(hours) * 3600 + int(minutes) * 60 + int(seconds) + int(millis) / 1000
         at, offset = in_written.get(offset, -1), offset + len(text)
-        if at == 0 or at > 0 and written[at - 1] in "\n。！？；：，、":
-            errors["after a pause"].append((min(abs(start - s) for s in starts), text))
+        nearest = min(abs(start - onset) for onset in starts)
+        # A voice may run through a comma, and then there is no onset near it.
+        if nearest < 0.5 and (at == 0 or at > 0 and written[at - 1] in "\n。！？；：，、"):
+            errors["after a pause"].append((nearest, text))
         elif at in in_spoken and HAN.match(written[at]):
             syllable = in_heard.get(len(HAN.findall(spoken[: in_spoken[at]])))
             if syllable is not None:

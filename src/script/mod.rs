@@ -22,6 +22,7 @@ pub use cues::cues;
 pub use lexicon::Lexicon;
 pub use model::*;
 pub use steps::place_steps;
+pub(crate) use text::is_han;
 
 use crate::error::{Fault, Result};
 use crate::units::Samples;

@@ -58,18 +58,22 @@ impl Envelope {
     }
 
     /// The steps of each stretch of speech between pauses. The closure of a stop consonant is too
-    /// short for a pause, and a click is too short for speech.
+    /// short for a pause, a click is too short for speech, and a breath too faint.
     pub fn phrases(&self) -> Vec<Range<usize>> {
         const SHORTEST_PAUSE: usize = 10;
         const SHORTEST_SPEECH: usize = 6;
+        let above = |step: usize, decibels: f32| self.levels[step] > self.speech - decibels;
         let mut phrases: Vec<Range<usize>> = Vec::new();
-        for step in (0..self.levels.len()).filter(|step| self.is_heard(*step)) {
+        for step in (0..self.levels.len()).filter(|&step| self.is_heard(step) && above(step, 29.0))
+        {
             match phrases.last_mut() {
                 Some(phrase) if step - phrase.end < SHORTEST_PAUSE => phrase.end = step + 1,
                 _ => phrases.push(step..step + 1),
             }
         }
-        phrases.retain(|phrase| phrase.len() >= SHORTEST_SPEECH);
+        phrases.retain(|phrase| {
+            phrase.len() >= SHORTEST_SPEECH && phrase.clone().any(|step| above(step, 18.0))
+        });
         phrases
     }
 

@@ -35,21 +35,14 @@ pub(super) struct Sample {
 
 /// The folder in which the voice of this name is, or would be, kept.
 pub fn stored(name: &str) -> PathBuf {
-    // A service's voice may be called anything, and must not lead out of the folder.
-    data_folder().join("voices").join(if is_name(name) { name } else { "-" })
-}
-
-fn is_name(name: &str) -> bool {
-    name.starts_with(char::is_alphanumeric)
-        && name.chars().count() <= 40
-        && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+    data_folder().join("voices").join(store::file_name(name))
 }
 
 /// Checks a recording of someone saying `text`, and keeps it. The caller has asked for consent.
 pub fn add(name: &str, sample: &Path, text: &str) -> Result<Voice> {
-    if !is_name(name) || catalogue::built_in(name).is_some() {
+    if store::file_name(name) != name || catalogue::built_in(name).is_some() {
         let fault = Fault::usage("bad_voice_name", format!("“{name}”不能用作声音的名字"));
-        let hint = "请用 40 个以内的汉字、字母、数字或 - _，且不与内置声音重名，如 王老师";
+        let hint = "名字要能用作文件名，且不与内置声音重名，如 王老师";
         return Err(fault.hint(hint).into());
     }
     let mut clip = Clip { samples: media::decode_audio(sample)?, sounds: Vec::new() };

@@ -1,6 +1,8 @@
 //! How long speech and its pauses take.
 
-use crate::script::{Sound, Word};
+use std::iter::once;
+
+use crate::script::{Sound, Word, is_han};
 use crate::units::Samples;
 
 /// The time of an ordinary syllable at an ordinary pace, pauses apart.
@@ -46,15 +48,17 @@ impl Break {
     /// The strongest break that the punctuation at the end of `words` calls for.
     pub fn after(words: &[Word]) -> Self {
         let marks = words.iter().rev().take_while(|word| word.sounds.is_empty());
-        let marks = marks.flat_map(|word| word.spoken.chars());
-        let of = |mark| match mark {
+        marks.flat_map(|word| word.spoken.chars()).map(Self::at).fold(Self::Word, Self::max)
+    }
+
+    fn at(mark: char) -> Self {
+        match mark {
             '。' | '！' | '？' | '.' | '!' | '?' | '．' => Self::Sentence,
             '；' | '：' | ';' | ':' | '…' | '—' => Self::Clause,
             '，' | ',' => Self::Comma,
             '、' => Self::Item,
-            _ => Self::Word,
-        };
-        marks.map(of).max().unwrap_or(Self::Word)
+            _ => Self::None,
+        }
     }
 
     /// The break before each sound of a sentence.
@@ -66,9 +70,20 @@ impl Break {
             } else {
                 Self::after(&words[..index])
             });
-            breaks.resize(breaks.len() + word.sounds.len() - 1, Self::None);
+            breaks.extend(Self::within(word).skip(1));
         }
         breaks
+    }
+
+    /// The break before each sound of a word. A phone number or a formula has commas inside.
+    pub fn within(word: &Word) -> impl Iterator<Item = Self> {
+        let before = once(' ').chain(word.spoken.chars());
+        let pairs = before.zip(word.spoken.chars());
+        let mut before_han = pairs.filter(|(_, character)| is_han(*character));
+        word.sounds.iter().map(move |sound| match sound {
+            Sound::Han(_) => before_han.next().map_or(Self::None, |(mark, _)| Self::at(mark)),
+            Sound::English(_) => Self::None,
+        })
     }
 
     /// The silence that a teacher leaves here, in samples.

@@ -48,6 +48,28 @@ fn sentences_are_transcribed_as_misaki_does() {
 }
 
 #[test]
+fn a_phone_number_keeps_the_pauses_between_its_groups() {
+    let script = read("电话13800138000");
+    let (spoken, words) = (script.sentences().next().unwrap().spoken(), script.words().cloned());
+    let commas = voice::phonemes(&words.collect::<Vec<_>>()).matches(',').count();
+    assert_eq!(commas, spoken.matches(['，', '、']).count(), "{spoken}");
+}
+
+#[test]
+fn odd_text_is_spoken_with_its_words_in_order() {
+    let folder = folder();
+    let narrator = narrator(&VoiceSettings { speed: 2.0, ..Default::default() }, &folder);
+    for text in ["嗯", "“（《好》）”！！！？？", "𠮷😀a", "，，好——……吧（", &"pa".repeat(150)]
+    {
+        let script = read(text);
+        let narration = narrator.narrate(&script).unwrap();
+        assert_eq!(narration.words.len(), script.words().count());
+        assert!(narration.words.windows(2).all(|pair| pair[0].end <= pair[1].start), "{text}");
+        assert!(level(&narration.samples) > -40.0, "{text}");
+    }
+}
+
+#[test]
 fn the_fast_model_follows_onnxruntime() {
     let (_folder, reference) = (folder(), reference());
     let samples = voice::raw_speech(&reference.sentences[GREETING], "zf_xiaoxiao").unwrap();

@@ -26,6 +26,9 @@ pub fn for_mandarin_voice(phonemes: &str) -> String {
             'ʧ' => said += "ʧʰ",
             'ʤ' if next == Some(&'i') => said += "dʒ",
             'p' | 't' | 'k' if released && !said.ends_with('s') => said.extend([symbol, 'ʰ']),
+            'i' | 'u' | 'ɑ' if said.ends_with('ˈ') => said.extend([symbol, 'ː']),
+            'b' | 'd' | 'ɡ' if next.is_none() => said.extend([symbol, 'ᵊ']),
+            'l' | 'ɹ' if next.is_none() => said.extend([symbol, symbol]),
             _ => said.push(symbol),
         }
     }
@@ -39,6 +42,6 @@ mod tests {
     #[test]
     fn stops_are_aspirated_as_in_english_and_diphthongs_spelled_out() {
         assert_eq!(for_mandarin_voice("pˈWəɹpˌYnt"), "pʰˈauəɹpʰˈɔintʰ");
-        assert_eq!(for_mandarin_voice("stˈɑp"), "stˈɑpʰ");
+        assert_eq!(for_mandarin_voice("stˈɑp"), "stˈɑːpʰ");
     }
 }

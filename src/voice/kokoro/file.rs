@@ -30,7 +30,10 @@ pub fn model_state() -> ModelState {
     let folders = match env::var_os("ZHIKE_MODELS").filter(|folder| !folder.is_empty()) {
         Some(folder) => vec![PathBuf::from(folder)],
         None => {
-            let beside = env::current_exe().map(|program| program.with_file_name("models"));
+            // Linux cannot name the program where /proc is not mounted.
+            let typed = |_| std::path::absolute(env::args_os().next().unwrap_or_default());
+            let beside =
+                env::current_exe().or_else(typed).map(|program| program.with_file_name("models"));
             beside.into_iter().chain([data_folder().join("models")]).collect()
         }
     };

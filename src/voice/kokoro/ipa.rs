@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::accent;
 use crate::script::{Language, Sound, Syllable, Word};
+use crate::voice::pace::Break;
 
 /// A symbol's place is its token. `_` marks the tokens that the model never saw.
 const SYMBOLS: &str = "\
@@ -58,7 +59,11 @@ impl Transcript {
                 word.spoken.chars().for_each(|mark| transcript.punctuate(mark));
             }
             let mut new_word = true;
-            for sound in &word.sounds {
+            for (sound, before) in word.sounds.iter().zip(Break::within(word)) {
+                if before > Break::Word && !new_word {
+                    transcript.punctuate(',');
+                    new_word = true;
+                }
                 let (text, pace) = match sound {
                     Sound::Han(syllable) => (ipa(syllable), 1.0),
                     Sound::English(text) if voice == Language::English => (text.clone(), 1.0),
