@@ -20,7 +20,7 @@ pub const CLIP_BYTES: u64 = 1 << 30;
 /// The remaining limits are for one slide.
 pub const SHAPES: usize = 20_000;
 pub const CHARACTERS: usize = 100_000;
-pub const EFFECTS: usize = 5000;
+pub const EFFECTS: usize = 1000;
 /// Its pictures and shadows together, at the size at which they are shown, in frames' worth.
 pub const BITMAP_FRAMES: u64 = 30;
 

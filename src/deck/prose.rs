@@ -75,11 +75,19 @@ pub fn pages(sheets: Vec<Sheet>) -> Vec<Page> {
         }
     }
     let often = (sheets.len() / 2).max(3);
-    let mut ids = BTreeMap::<String, usize>::new();
+    let (mut ids, mut last_heads) = (BTreeMap::<String, usize>::new(), BTreeSet::new());
     let pages = sheets.into_iter().map(|mut sheet| {
         sheet.blocks.retain(|b| {
             b.margin_words().is_none_or(|words| !words.is_empty() && counts[&words] < often)
         });
+        // A section's heading in the margin is read once, on the section's first slide.
+        let heads = sheet.blocks.iter().filter_map(Block::margin_words).collect();
+        let before = std::mem::replace(&mut last_heads, heads);
+        for block in &mut sheet.blocks {
+            if block.margin_words().is_some_and(|words| before.contains(&words)) {
+                block.paragraphs.iter_mut().for_each(|paragraph| paragraph.spoken.clear());
+            }
+        }
         let mut page = page(sheet);
         let count = ids.entry(page.id.clone()).or_default();
         *count += 1;
@@ -107,8 +115,18 @@ fn page(sheet: Sheet) -> Page {
             }
         }
     }
-    // Things are said in the order in which they appear.
-    spoken.sort_by_key(|(click, _)| *click);
+    // Things are said in the order in which they appear; a heading that is there from the start
+    // stays with what appears under it, unless that order is not the reading order.
+    if !spoken.iter().filter_map(|(click, _)| click.filter(|click| *click > 0)).is_sorted() {
+        spoken.sort_by_key(|(click, _)| *click);
+    }
+    let mut repeats = BTreeMap::<String, usize>::new();
+    spoken.iter().for_each(|(_, sentence)| *repeats.entry(sentence.clone()).or_default() += 1);
+    // A label that a drawing repeats is said once.
+    repeats.retain(|_, count| *count > 2);
+    spoken.retain(|(_, sentence)| {
+        repeats.get_mut(sentence).is_none_or(|count| std::mem::take(count) > 0)
+    });
     let steps = steps.into_iter().map(|texts| texts.join("\n")).collect();
     let written = |block: Block| block.paragraphs.into_iter().map(|paragraph| paragraph.written);
     let title = title.into_iter().flat_map(written).collect::<Vec<_>>().join(" ");

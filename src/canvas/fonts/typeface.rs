@@ -94,6 +94,10 @@ impl Glyph {
         Self { advance, stretch: self.stretch * scale, bearing, ..self }
     }
 
+    pub fn centred_in_em(self) -> Self {
+        Self { advance: 1.0, bearing: self.bearing + (1.0 - self.advance) / 2.0, ..self }
+    }
+
     /// The same glyph at the size of a Wingdings bullet, if it is larger.
     pub fn as_bullet(self) -> Self {
         let Some(ink) = self.font.0.glyph_bounding_box(self.id) else { return self };

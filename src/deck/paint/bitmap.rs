@@ -19,7 +19,10 @@ use crate::units::{Rect, Size};
 pub fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
     let decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
+    // Deep colour counts double, since it takes twice the memory.
+    if (u64::from(width) * u64::from(height)).max(decoder.total_bytes() / 4)
+        > limits::PICTURE_PIXELS
+    {
         let most = limits::PICTURE_PIXELS / 10_000;
         return Err(
             PastLimit(format!("图片有 {width}×{height} 像素，超过了 {most} 万像素的上限")).into()

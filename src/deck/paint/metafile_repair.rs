@@ -1,11 +1,14 @@
 //! Changes to a metafile's bytes that lead the library round two things it replays wrongly.
 
+use std::ops::RangeInclusive;
+
 use super::metafile_text;
 
 const WMF_PLACEABLE: [u8; 4] = [0xD7, 0xCD, 0xC6, 0x9A];
 const WMF_CREATE_FONT: u32 = 0x02FB;
 const EMF_COMMENT: u32 = 70;
-const PLUS_HEADER: u32 = 0x4001;
+const PLUS_DRAWING: RangeInclusive<u32> = 0x4009..=0x401C;
+const IMAGE_OBJECT: u32 = 5;
 const PLUS_OBJECT: u32 = 0x4008;
 
 /// A little-endian number; zero past the end.
@@ -28,10 +31,9 @@ fn records(first: usize, end: usize, length: impl Fn(usize) -> usize) -> Vec<usi
 pub fn repaired(mut bytes: Vec<u8>) -> Vec<u8> {
     if ooxml_metafile::is_wmf(&bytes) {
         disguise_fonts(&mut bytes);
-    } else {
-        avoid_nested_metafiles(&mut bytes);
+        return bytes;
     }
-    bytes
+    wrapped_metafile(&bytes).unwrap_or(bytes)
 }
 
 fn disguise_fonts(wmf: &mut [u8]) {
@@ -44,28 +46,27 @@ fn disguise_fonts(wmf: &mut [u8]) {
     }
 }
 
-/// A drawing pasted from Word is one metafile inside the EMF+ records of another, and is replayed
-/// far too small. Such a file also holds the drawing as plain records, so EMF+ is switched off.
-fn avoid_nested_metafiles(emf: &mut [u8]) {
+/// A drawing saved from Word is one EMF inside the EMF+ records of another, whose plain records are
+/// broken. If the outer one draws nothing else, this is the inner one.
+fn wrapped_metafile(emf: &[u8]) -> Option<Vec<u8>> {
     let length = |at| number(emf, at + 4, 4) as usize;
     let mut comments = records(0, emf.len(), length);
     comments.retain(|&at| {
         number(emf, at, 4) == EMF_COMMENT && emf.get(at + 12..at + 16) == Some(b"EMF+")
     });
-    let (mut dual, mut nested) = (false, false);
+    let (mut image, mut drawings) = (Vec::new(), 0);
     for at in comments
         .iter()
         .flat_map(|&comment| records(comment + 16, comment + length(comment), length))
     {
         let (kind, flags) = (number(emf, at, 2), number(emf, at + 2, 2));
-        let continued = if flags & 0x8000 == 0 { 0 } else { 4 };
-        dual |= kind == PLUS_HEADER && flags & 1 == 1;
-        // Object type 5 is an image, and image type 2 a metafile.
-        nested |= kind == PLUS_OBJECT
-            && flags >> 8 & 0x7F == 5
-            && number(emf, at + 16 + continued, 4) == 2;
+        drawings += usize::from(PLUS_DRAWING.contains(&kind));
+        if kind == PLUS_OBJECT && flags >> 8 & 0x7F == IMAGE_OBJECT {
+            // A long object comes in pieces, each of which repeats its whole length.
+            let start = at + if flags & 0x8000 == 0 { 12 } else { 16 };
+            image.extend_from_slice(emf.get(start..at + length(at))?);
+        }
     }
-    if dual && nested {
-        comments.into_iter().for_each(|at| emf[at + 12..at + 16].fill(0));
-    }
+    let inner = image.get(16..).filter(|inner| drawings == 1 && ooxml_metafile::is_metafile(inner));
+    inner.map(<[u8]>::to_vec)
 }

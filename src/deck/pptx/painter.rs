@@ -205,6 +205,11 @@ impl<'a> Painter<'a> {
         let (Some(list), Some(bounds)) = (list, paint::bounds(marks)) else { return Vec::new() };
         let mut cast = Vec::new();
         for element in list.element.children.iter().rev() {
+            if matches!(element.name.as_str(), "reflection" | "innerShdw" | "softEdge")
+                && !element.attributes.iter().all(|(_, value)| value == "0")
+            {
+                self.simplified("倒影、内阴影和柔化边缘没有画出");
+            }
             let length = |key| element.points(key).unwrap_or(0.0) * self.zoom();
             let Some(colour) = self.slide.colour_in(Styled { element, ..list }) else { continue };
             let shadow = match element.name.as_str() {

@@ -22,6 +22,8 @@ use crate::units::Size;
 
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 const LONGEST_SIDE: f64 = 4096.0;
+/// However small it is shown, a metafile counts as this many pixels.
+const METAFILE_COST: f64 = 100_000.0;
 /// A tile's pixel, in points.
 const TILE_PIXEL: f64 = 0.75;
 
@@ -111,6 +113,7 @@ impl Painter<'_> {
         }
         let within = Region { path, rule: Fill::NonZero };
         if deck.package.begins(part, ooxml_metafile::is_metafile) {
+            self.claim(shown.control_box().intersect(self.canvas).area().max(METAFILE_COST) as u64)?;
             let mut replay = metafile::replay(load()?, whole, within, self.fonts)?;
             self.missing.extend(replay.missing_glyphs);
             if !replay.complete {

@@ -97,8 +97,8 @@ impl Painter<'_> {
                     || name.starts_with("perspective") && name != "perspectiveFront"
             })
         });
-        if turned {
-            self.simplified("三维旋转没有画出");
+        if turned || element.find("spPr/sp3d/bevelT").is_some() {
+            self.simplified("三维效果没有画出");
         }
         let (body, effects) = (self.body(shape, &geometry), shape.effects(self.slide));
         let text_effects = effects.filter(|_| body.is_empty());

@@ -80,45 +80,59 @@ impl Timeline {
         Ok(timeline)
     }
 
+    /// The changes that bear on a shape's body or one of its paragraphs. Each of its groups, the
+    /// whole shape and that portion come and go independently, and all must be there for it to show.
+    fn tracks(
+        &self,
+        ids: &[usize],
+        paragraph: Option<usize>,
+    ) -> impl Iterator<Item = Vec<&Change>> {
+        ids.iter().filter_map(|id| self.changes.get(id)).flat_map(move |changes| {
+            let own = changes.iter().filter(|change| match &change.portion {
+                Portion::Whole => true,
+                Portion::Body => paragraph.is_none(),
+                Portion::Paragraphs(range) => paragraph.is_some_and(|p| range.contains(&p)),
+            });
+            <[Vec<_>; 2]>::from(own.partition(|change| change.portion == Portion::Whole))
+        })
+    }
+
+    /// Whether the portion is on the slide after each number of clicks.
+    fn presence(&self, ids: &[usize], paragraph: Option<usize>) -> Vec<bool> {
+        let mut present = vec![true; self.clicks + 1];
+        for mut track in self.tracks(ids, paragraph) {
+            track.retain(|change| !matches!(change.action, Action::Move(_)));
+            let mut here = track.first().is_none_or(|first| first.action == Action::Exit);
+            let mut changes = track.into_iter().peekable();
+            for (clicks, present) in present.iter_mut().enumerate() {
+                while let Some(change) = changes.next_if(|change| change.step == clicks) {
+                    here = change.action == Action::Enter;
+                }
+                *present &= here;
+            }
+        }
+        present
+    }
+
     /// How far a shape's body or one of its paragraphs has moved after `clicks`; `None` if it is
     /// not on the slide then. `ids` are its groups' and its own.
     pub fn state(&self, ids: &[usize], paragraph: Option<usize>, clicks: usize) -> Option<Vec2> {
-        let mut moved = Vec2::ZERO;
-        for changes in ids.iter().filter_map(|id| self.changes.get(id)) {
-            // The whole shape and its portion come and go independently; both must be there.
-            for whole in [true, false] {
-                let own = changes.iter().filter(|change| match &change.portion {
-                    Portion::Whole => whole,
-                    Portion::Body => !whole && paragraph.is_none(),
-                    Portion::Paragraphs(range) => {
-                        !whole && paragraph.is_some_and(|p| range.contains(&p))
-                    }
-                });
-                let mut comings =
-                    own.clone().filter(|change| !matches!(change.action, Action::Move(_)));
-                let at_first =
-                    comings.clone().next().is_none_or(|first| first.action == Action::Exit);
-                let latest = comings.rfind(|change| change.step <= clicks);
-                if !latest.map_or(at_first, |latest| latest.action == Action::Enter) {
-                    return None;
-                }
-                let mut done = own.rev().filter(|change| change.step <= clicks);
-                moved += done
-                    .find_map(|c| if let Action::Move(by) = c.action { Some(by) } else { None })
-                    .unwrap_or_default();
-            }
-        }
-        Some(moved)
+        let last_move = |track: Vec<&Change>| {
+            track.into_iter().rev().find_map(|change| match change.action {
+                Action::Move(by) if change.step <= clicks => Some(by),
+                _ => None,
+            })
+        };
+        let present = self.presence(ids, paragraph)[clicks.min(self.clicks)];
+        present.then(|| self.tracks(ids, paragraph).filter_map(last_move).sum())
     }
 
-    /// The clicks, counted from 1, at which this portion appears; 0 if it is there from the start.
+    /// The clicks, counted from 1, at which the portion appears; 0 if it is there from the start.
     pub fn entrances(&self, ids: &[usize], paragraph: Option<usize>) -> Vec<usize> {
-        let changes = ids.iter().filter_map(|id| self.changes.get(id)).flatten();
-        let mut steps: Vec<usize> = changes.map(|change| change.step).chain([0]).collect();
-        steps.sort_unstable();
-        steps.dedup();
-        let shown = |clicks| self.state(ids, paragraph, clicks).is_some();
-        steps.into_iter().filter(|&step| shown(step) && (step == 0 || !shown(step - 1))).collect()
+        let present = self.presence(ids, paragraph);
+        (0..=self.clicks)
+            .filter(|&step| present[step] && (step == 0 || !present[step - 1]))
+            .collect()
     }
 }
 

@@ -14,6 +14,7 @@ const ASCENT: f64 = 0.96;
 const SLACK: f64 = 0.1;
 /// A word that is this little too long for a line, in ems, sticks out rather than being cut in two.
 const WORD_OVERHANG: f64 = 0.5;
+const MOST_TAB_STOPS: usize = 32;
 const HANGING: &str = "，。、；：！？．";
 
 pub struct Line<'a> {
@@ -179,7 +180,8 @@ fn break_points(letters: &[Letter], inside_words: bool) -> Vec<bool> {
 }
 
 fn tab_stop(x: f64, margin: f64, style: &Cascade) -> f64 {
-    let listed = style.choice(&["tabLst"]).into_iter().flat_map(|list| &list.children);
+    let listed =
+        style.choice(&["tabLst"]).into_iter().flat_map(|list| &list.children).take(MOST_TAB_STOPS);
     let listed = listed.filter_map(|tab: &Element| tab.points("pos")).chain([margin]);
     let pitch = style.points("defTabSz").filter(|pitch| *pitch >= 1.0).unwrap_or(72.0);
     listed

@@ -44,6 +44,8 @@ pub struct Typesetter<'a> {
     pub scale: f64,
     /// Columns of upright characters, whose punctuation has forms of its own.
     pub vertical: bool,
+    /// Latin letters stand upright too, and so each needs the height of a Han character.
+    pub stacked: bool,
 }
 
 impl<'a> Typesetter<'a> {
@@ -135,6 +137,8 @@ impl<'a> Typesetter<'a> {
             {
                 last.advance += left.kerning(&right) * size;
             }
+            let glyph =
+                glyph.map(|g| if self.stacked && g.advance < 1.0 { g.centred_in_em() } else { g });
             let advance = glyph.map_or(0.0, |glyph| glyph.advance * size + spacing);
             out.push(Letter { character, glyph, missing, size, advance, x: 0.0, run: run.clone() });
         }

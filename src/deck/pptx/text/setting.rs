@@ -159,8 +159,13 @@ fn fitted<'a>(
     let width = (room.width - gap * (columns - 1) as f64) / columns as f64;
     let wraps = !word_art && body.properties.get("wrap") != Some("none");
     let set = |(scale, tightening): (f64, f64)| {
-        let typesetter =
-            Typesetter { slide, fonts, scale, vertical: has_upright_columns(body.flow) };
+        let typesetter = Typesetter {
+            slide,
+            fonts,
+            scale,
+            vertical: has_upright_columns(body.flow),
+            stacked: body.flow.starts_with("wordArt"),
+        };
         let mut lines = break_body(body, &typesetter, Measure { width, wraps, tightening });
         let (mut column, mut top) = (0, 0.0);
         for line in &mut lines {

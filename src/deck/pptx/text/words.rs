@@ -16,11 +16,15 @@ pub fn written(paragraph: &Element) -> String {
     words(paragraph, |equation| equation)
 }
 
+/// A long equation is only pointed at, and one that stands alone is passed over.
 pub fn spoken(paragraph: &Element) -> String {
-    words(paragraph, |equation| {
-        let plain = equation.chars().all(|c| c.is_alphanumeric() || " .+-−×÷=<>≤≥%".contains(c));
-        if plain && equation.chars().count() <= SHORT_EQUATION { equation } else { " ".into() }
-    })
+    const POINTER: &str = "这个式子";
+    let text = words(paragraph, |equation| {
+        let equation = equation.replace("^2", "²").replace("^3", "³").replace('_', "");
+        let plain = equation.chars().all(|c| c.is_alphanumeric() || " .+-−×÷/=<>≤≥%".contains(c));
+        if plain && equation.chars().count() <= SHORT_EQUATION { equation } else { POINTER.into() }
+    });
+    if text.replace(POINTER, "").trim().is_empty() { String::new() } else { text }
 }
 
 fn words(paragraph: &Element, equation: fn(String) -> String) -> String {
@@ -39,10 +43,15 @@ fn words(paragraph: &Element, equation: fn(String) -> String) -> String {
 fn run(run: &Element) -> impl Iterator<Item = char> {
     let raised =
         run.find("rPr").and_then(|p| p.fraction("baseline")).is_some_and(|rise| rise > 0.0);
+    // The letters of 2nd, and of longer exponents, stay as they are.
+    let raised = raised
+        && run.find("t").is_some_and(|t| !t.text.contains(|c: char| c.is_alphabetic() && c != 'n'));
     let symbols = SymbolFont::named(run.get_in("rPr/sym", "typeface").unwrap_or("symbol"));
     let characters = run.find("t").map_or("", |t| &t.text).chars();
     characters.filter_map(move |character| match character {
-        '0'..='9' if raised => "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(character as usize - '0' as usize),
+        '0'..='9' | 'n' | '+' | '-' if raised => {
+            "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁺⁻".chars().nth("0123456789n+-".find(character)?)
+        }
         '\u{f020}'..='\u{f0ff}' => symbols.map(|symbols| symbols.depict(character)),
         '\t' => Some(' '),
         '\n' | '\u{b}' => Some('\n'),
