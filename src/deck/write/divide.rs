@@ -14,7 +14,7 @@ static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:[。！？；!?\n]|\.\s)[。！？!?”’」』）\s]*(?:【停顿[^】]*】)?").expect("valid")
 });
 static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"答案\s*(?:就是|应该是|是|为|选|[：:，,A-H])|揭晓|公布答案|正确的?(?:选项|做法|说法)是[^？?]*$|(?:应该|应当|所以|要|应)选择?\s*[A-H]|(?i:answer is)").expect("valid")
+    Regex::new(r"答案\s*(?:就是|应该是|是|为|选|[：:，,A-H])|揭晓|公布答案|正确的?(?:选项|做法|说法)是|(?:^|应该|应当|所以|要|应)选择?\s*[A-H]|(?i:answer is)").expect("valid")
 });
 
 /// Pieces that join up to `text` again; a step mark always begins one.
@@ -48,12 +48,6 @@ fn pairs(text: &str) -> BTreeSet<[char; 2]> {
         .collect()
 }
 
-fn shown(slide: &Slide) -> String {
-    let Slide { subtitle, points, columns, figures, table, chart, quote, quiz, .. } = slide;
-    serde_json::to_string(&(subtitle, points, columns, figures, table, chart, quote, quiz))
-        .unwrap_or_default()
-}
-
 /// One script for each part (given with its number of clicks). Sentences keep their order, and each
 /// goes to the part whose words it shares, or whose click its step mark is. A part that no sentence
 /// is left for has an empty script, so its own text is read.
@@ -62,7 +56,7 @@ pub fn among(script: &str, parts: &[(Slide, usize)]) -> Vec<String> {
         return vec![script.to_owned()];
     }
     let sentences = sentences(script);
-    let words: Vec<_> = parts.iter().map(|(slide, _)| pairs(&shown(slide))).collect();
+    let words: Vec<_> = parts.iter().map(|(slide, _)| pairs(&slide.texts().join("\n"))).collect();
     let owners: Vec<_> =
         parts.iter().enumerate().flat_map(|(part, (_, clicks))| vec![part; *clicks]).collect();
     let mut owners = (script.matches(NEXT).count() == owners.len()).then(|| owners.into_iter());
@@ -77,7 +71,9 @@ pub fn among(script: &str, parts: &[(Slide, usize)]) -> Vec<String> {
         let (mut arrival, mut from) = ((f32::MIN, 0), Vec::new());
         for part in 0..parts.len() {
             let stay = (best[part], part);
-            let (score, origin) = if index > 0 && arrival.0 > stay.0 { arrival } else { stay };
+            // A sentence that names nothing on a part is unlikely to open it.
+            let opening = (arrival.0 - if scores[part] > 0.0 { 0.0 } else { 0.3 }, arrival.1);
+            let (score, origin) = if index > 0 && opening.0 > stay.0 { opening } else { stay };
             arrival = if arrival.0 - SKIP > stay.0 { (arrival.0 - SKIP, arrival.1) } else { stay };
             best[part] = score + scores[part];
             from.push(origin);
@@ -106,7 +102,11 @@ fn affinity(
 ) -> Vec<f32> {
     let count = words.len() as f32;
     let place = |part: usize| {
-        if marked == Some(part) { 1000.0 } else { -((part as f32 + 0.5) / count - along).abs() }
+        if marked == Some(part) {
+            1000.0
+        } else {
+            -0.2 * ((part as f32 + 0.5) / count - along).abs()
+        }
     };
     let mut scores: Vec<_> = (0..words.len()).map(place).collect();
     for pair in pairs(sentence) {
@@ -127,7 +127,9 @@ pub fn paced(script: &str, quiz: &Quiz) -> String {
     };
     let found = script.rfind(NEXT).or_else(|| {
         let all = sentences(script);
-        let index = all.iter().position(|sentence| ANSWER.is_match(sentence))?;
+        let index = all
+            .iter()
+            .position(|sentence| ANSWER.is_match(sentence) && !sentence.contains(['？', '?']))?;
         Some(all[..index].iter().map(|sentence| sentence.len()).sum())
     });
     let (before, after) = script.split_at(found.unwrap_or(script.len()));

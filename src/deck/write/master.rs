@@ -55,7 +55,9 @@ pub struct Page {
 pub struct Slot {
     /// Its `p:ph`; empty if the layout has no such placeholder.
     pub reference: String,
+    /// The room for its text, inside the margins.
     pub frame: Frame,
+    pub margins: [f32; 2],
     pub size: f32,
     pub align: Align,
 }
@@ -101,8 +103,11 @@ impl Master {
         let (cx, cy) = side("cx").zip(side("cy")).context("没有页面尺寸")?;
         let scale = cy as f32 / HEIGHT;
         let width = cx as f32 / scale;
-        anyhow::ensure!(width >= HEIGHT, "页面是竖向的");
-        let layouts = layouts(&package, &main)?;
+        anyhow::ensure!((HEIGHT..4.0 * HEIGHT).contains(&width), "页面是竖向的，或者过于狭长");
+        let slides = presentation::slides(&package)?;
+        let used: Vec<_> =
+            slides.iter().filter_map(|(_, slide)| package.target(slide, "slideLayout")).collect();
+        let layouts = layouts(&package, &main, &used)?;
         let first = layouts.first().context("没有版式")?;
         let palette = palette_of(first, &theme.palette);
         let page = |layout: &Lineage, share: f32| {
@@ -118,7 +123,17 @@ impl Master {
         let section = typed("secHead").unwrap_or(cover);
         let others = || layouts.iter().filter(|l| l.part != cover.part && l.part != section.part);
         let titled = |layout: &&Lineage| shapes(&layout.layout).any(|s| family(s) == Some("title"));
-        let usual = typed("obj").or(typed("tx")).or(typed("titleOnly"));
+        // A school's own slides show best which layout carries its design.
+        let uses = |layout: &Lineage| used.iter().filter(|part| **part == layout.part).count();
+        let headed = |layout: &&Lineage| {
+            titled(layout) && page(layout, 1.0).title.frame.bottom() < HEIGHT / 3.0
+        };
+        let favourite = others()
+            .rev()
+            .filter(headed)
+            .max_by_key(|layout| uses(layout))
+            .filter(|layout| uses(layout) > 0);
+        let usual = favourite.or(typed("obj")).or(typed("tx")).or(typed("titleOnly"));
         let usual = usual.or(others().find(titled)).or(others().next()).unwrap_or(first);
         let content = std::iter::once(usual).chain(others().filter(|l| l.part != usual.part));
         let content: Vec<_> = content.map(|layout| page(layout, BESIDE_PRESENTER.1)).collect();
@@ -128,11 +143,9 @@ impl Master {
     }
 }
 
-/// The layouts of the master that the deck's last slide uses, or else of its first master.
-fn layouts(package: &Package, main: &str) -> Result<Vec<Lineage>> {
-    let used = presentation::slides(package)?.pop().and_then(|(_, slide)| {
-        package.target(&package.target(&slide, "slideLayout")?, "slideMaster")
-    });
+/// The layouts of the master that the deck's middle slide uses, or else of its first master.
+fn layouts(package: &Package, main: &str, used: &[String]) -> Result<Vec<Lineage>> {
+    let used = used.get(used.len() / 2).and_then(|layout| package.target(layout, "slideMaster"));
     let master = used.or(package.target(main, "slideMaster")).context("没有母版")?;
     let root = package.xml(&master)?;
     let listed = root.all("sldLayoutId").filter_map(|id| package.by_id(&master, id.get("r:id")?));
@@ -169,6 +182,7 @@ impl Page {
         let title = of_family("title").find_map(slot).unwrap_or(Slot {
             reference: r#"<p:ph type="title"/>"#.to_owned(),
             frame: Frame::new(0.06 * width, 28.0, 0.88 * width, 76.0),
+            margins: [0.0; 2],
             size: 0.0,
             align: Align::Left,
         });
@@ -197,6 +211,11 @@ impl Slot {
     fn read(layout: &Lineage, shape: &Element, scale: f32) -> Option<Self> {
         let [x, y, w, h] = layout.place(shape)?.map(|emu| emu as f32 / scale);
         let own = placeholder(shape)?;
+        let margins = ["lIns", "rIns"].map(|key| {
+            let mut bodies =
+                layout.chain(shape).into_iter().filter_map(|shape| shape.find("bodyPr"));
+            bodies.find_map(|body| body.number::<i32>(key)).unwrap_or(91_440) as f32 / scale
+        });
         let kept = ["type", "idx"].map(|key| Some((key, own.get(key)?)));
         let levels = layout.levels(shape);
         let runs = || levels.iter().filter_map(|level| level.child("defRPr"));
@@ -204,7 +223,8 @@ impl Slot {
         Some(Self {
             reference: Element::new("p:ph", &kept.into_iter().flatten().collect::<Vec<_>>())
                 .to_xml(),
-            frame: Frame::new(x, y, w, h),
+            frame: Frame::new(x + margins[0], y, w - margins[0] - margins[1], h),
+            margins,
             size: (size as f32 * 127.0 / scale).round(),
             align: match levels.iter().find_map(|level| level.get("algn")) {
                 Some("ctr") => Align::Centre,

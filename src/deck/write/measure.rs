@@ -148,7 +148,7 @@ impl Text {
 fn break_costs(paragraph: &Paragraph) -> Vec<usize> {
     let whole: String = paragraph.runs.iter().map(|(text, _)| text.as_str()).collect();
     let mut costs = Vec::new();
-    for token in JIEBA.cut(&whole, false) {
+    for token in JIEBA.cut(&whole, true) {
         costs.extend(token.word.chars().skip(1).map(|_| 36));
         costs.push(match token.word {
             "，" | "、" | "；" | "：" | "。" | "？" | "！" | " " => 0,

@@ -109,7 +109,7 @@ impl Splitter<'_> {
         }
         if !is_list && !slide.points.is_empty() {
             self.add(with_points(0..0))?;
-            return self.add(listed(slide.points));
+            return self.add_notes(&slide.title, listed(slide.points.clone()));
         }
         if slide.subtitle.chars().count() > 30 {
             let (first, second) =
@@ -161,6 +161,21 @@ impl Splitter<'_> {
                     .try_for_each(|half| self.add(Slide { points: vec![half], ..slide.clone() }))
             }
         }
+    }
+
+    /// Puts points under the last part if they fit there, or else on slides of their own.
+    fn add_notes(&mut self, title: &str, notes: Slide) -> Result<()> {
+        let Some(last) = self.parts.pop() else { return self.add(notes) };
+        let noted =
+            Slide { title: title.to_owned(), points: notes.points.clone(), ..last.0.clone() };
+        let noted = if last.0.points.is_empty() && last.0.quiz.is_none() {
+            self.tried(&noted)?
+        } else {
+            None
+        };
+        let placed = noted.is_some();
+        self.parts.push(noted.unwrap_or(last));
+        if placed { Ok(()) } else { self.add(notes) }
     }
 
     /// Adds `count` items (two or more) on as few slides as hold them, and as evenly as they fit.

@@ -92,6 +92,8 @@ pub fn columns(sheet: &mut Sheet, area: Frame, columns: &[Column]) -> Option<()>
             .map(|(_, texts)| texts)
     })?;
     let top = ((height - tallest(&texts)) * 0.45).min(56.0);
+    // Short lists move in towards the middle, under their centred titles.
+    let left = ((room - texts.iter().map(Text::width).fold(0.0, f32::max)) / 2.0 - 8.0).max(0.0);
     for (((card, title), text), (colour, icon)) in
         cards.into_iter().zip(titles).zip(texts).zip(looks)
     {
@@ -114,7 +116,7 @@ pub fn columns(sheet: &mut Sheet, area: Frame, columns: &[Column]) -> Option<()>
         if !text.paragraphs.is_empty() {
             sheet.reveal(
                 "要点",
-                body.inset(margin, 12.0).cut_top(0.0, top).1,
+                body.inset(margin, 12.0).cut_top(0.0, top).1.cut_left(0.0, left).1,
                 text.anchored(Anchor::Top),
             )?;
         }

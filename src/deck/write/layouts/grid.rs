@@ -11,7 +11,10 @@ pub const MOST_POINTS: usize = 8;
 
 /// The points' own icons, if every one of them has one.
 pub fn icons(points: &[Point]) -> Option<Vec<Mark>> {
-    let icons = Icon::one_each(points.iter().map(|point| [point.lead, point.text]))?;
+    // A word somewhere in a long sentence says little about what the sentence means.
+    let brief = |point: &Point| point.text.chars().count() <= 26;
+    let icons =
+        Icon::one_each(points.iter().map(|p| [p.lead, if brief(p) { p.text } else { "" }]))?;
     Some(icons.into_iter().map(Mark::Icon).collect())
 }
 
@@ -27,7 +30,15 @@ pub fn best_size(
     width: f32,
     texts: impl Fn(f32) -> Option<Vec<Text>>,
 ) -> Option<Vec<Text>> {
-    let mut fitting = sizes(largest, least).filter_map(|size| Some((size, texts(size)?)));
+    // Much text in large type looks crammed, even where it fits.
+    let airy = |(size, texts): &(f32, Vec<Text>)| {
+        let runs =
+            texts.iter().flat_map(|text| &text.paragraphs).flat_map(|paragraph| &paragraph.runs);
+        *size <= super::COMFORTABLE
+            || runs.map(|(words, _)| words.chars().count()).sum::<usize>() <= 130
+    };
+    let mut fitting =
+        sizes(largest, least).filter_map(|size| Some((size, texts(size)?))).filter(airy);
     let first = fitting.next()?;
     let smaller: Vec<_> = fitting.take(3).filter(|(size, _)| *size >= super::COMFORTABLE).collect();
     let lines = |texts: &[Text]| texts.iter().map(|text| text.line_count(width)).max();
@@ -111,6 +122,7 @@ pub fn upright(
     area: Frame,
     points: &[Point],
     marks: Option<&[Mark]>,
+    edge: Edge,
     least: f32,
 ) -> Option<()> {
     let cards = area.columns(points.len(), GAP);
@@ -124,7 +136,13 @@ pub fn upright(
         let texts: Vec<_> =
             points.iter().enumerate().map(|(i, p)| p.stacked(font, sheet.accent(i))).collect();
         // A narrow card is no place for a paragraph.
-        let brief = texts.iter().all(|text| text.line_count(room) <= 6);
+        let most = if marks.is_some() { 3 } else { 4 };
+        let brief = |(text, point): (&Text, &Point)| {
+            let lead =
+                Point { text: "", ..*point }.stacked(font, sheet.palette.ink).line_count(room);
+            lead <= 1 && text.line_count(room) - lead <= most
+        };
+        let brief = texts.iter().zip(points).all(brief);
         (brief && above + tallest(&texts) + 28.0 <= area.h).then_some(texts)
     })?;
     let top = (area.h - above - tallest(&texts)) * 0.46;
@@ -132,7 +150,7 @@ pub fn upright(
     for (index, (card, text)) in cards.into_iter().zip(texts).enumerate() {
         let (badge, words) =
             card.inset(margin, 8.0).cut_top(0.0, top - 8.0).1.cut_top(side, above - side);
-        sheet.card(card, sheet.accent(index), Edge::Top);
+        sheet.card(card, sheet.accent(index), edge);
         if let Some(marks) = marks {
             sheet.marker(badge.centred(side, side), &marks[index], sheet.accent(index));
         }

@@ -7,7 +7,7 @@ use super::{COMFORTABLE, GAP, Point};
 use crate::deck::write::icons::Icon;
 use crate::deck::write::measure::{SMALLEST, sizes};
 use crate::deck::write::palette::Colour;
-use crate::deck::write::scene::{Content, Font, Form, Frame, Shape, Text};
+use crate::deck::write::scene::{Align, Content, Font, Form, Frame, Shape, Text};
 
 /// `illustrated`: the outline names the slide's icon, so a variant that shows it comes first.
 pub fn bullets(sheet: &mut Sheet, area: Frame, points: &[Point], illustrated: bool) -> Option<()> {
@@ -17,6 +17,7 @@ pub fn bullets(sheet: &mut Sheet, area: Frame, points: &[Point], illustrated: bo
     let icons = grid::icons(points);
     let marks = icons.clone().unwrap_or_else(|| grid::numbers(sheet, points));
     let (count, led) = (points.len(), points.iter().all(|point| !point.lead.is_empty()));
+    let paired = in_two_columns(sheet, area, points);
     let as_cards = !illustrated && (led || icons.is_some());
     let rows = |sheet: &mut Sheet, area, columns, stacked, least| {
         Rows { columns, stacked }.draw(sheet, area, points, &marks, least)
@@ -24,7 +25,7 @@ pub fn bullets(sheet: &mut Sheet, area: Frame, points: &[Point], illustrated: bo
     sheet.choose(&[
         &|sheet, least| {
             (as_cards && count <= 3).then_some(())?;
-            grid::upright(sheet, area, points, Some(&marks), least)
+            grid::upright(sheet, area, points, Some(&marks), Edge::Top, least)
         },
         &|sheet, least| {
             (as_cards && led && count % 2 == 0 && count > 2)
@@ -37,21 +38,27 @@ pub fn bullets(sheet: &mut Sheet, area: Frame, points: &[Point], illustrated: bo
                 .attempt(|sheet| (led && count <= 3).then(|| rows(sheet, rest, 1, true, least))?)
                 .or_else(|| rows(sheet, rest, 1, false, least))
         },
-        &|sheet, least| {
-            (count >= 6 && count % 2 == 0).then(|| rows(sheet, area, 2, false, least))?
-        },
+        &|sheet, least| paired.then(|| rows(sheet, area, 2, false, least))?,
         &|sheet, least| (led && count <= 3).then(|| rows(sheet, area, 1, true, least))?,
         &|sheet, least| rows(sheet, area, 1, false, least),
         &|sheet, least| (count >= 6).then(|| rows(sheet, area, 2, false, least))?,
     ])
 }
 
+/// The width of the longest point on one line, at a comfortable size.
+fn widest(sheet: &Sheet, points: &[Point]) -> f32 {
+    let font = Font::body(COMFORTABLE, sheet.palette.ink);
+    Text::new(points.iter().map(|point| point.inline(font, sheet.palette.ink))).width()
+}
+
 /// A banner is worth its room beside a few points, unless it alone makes one of them wrap.
 fn spares_banner(sheet: &Sheet, area: Frame, points: &[Point]) -> bool {
-    let font = Font::body(COMFORTABLE, sheet.palette.ink);
-    let widest =
-        Text::new(points.iter().map(|point| point.inline(font, sheet.palette.ink))).width();
-    points.len() <= 5 && !(area.w * 0.75 - 132.0..area.w - 116.0).contains(&widest)
+    points.len() <= 5 && !(area.w * 0.75 - 132.0..area.w - 116.0).contains(&widest(sheet, points))
+}
+
+/// Many short points would leave the right half of one column empty.
+fn in_two_columns(sheet: &Sheet, area: Frame, points: &[Point]) -> bool {
+    points.len() > 5 && widest(sheet, points) <= area.w / 2.0 - 120.0
 }
 
 /// A slide with one thing to say.
@@ -60,11 +67,12 @@ fn statement(sheet: &mut Sheet, area: Frame, point: Point) -> Option<()> {
         let (palette, words) = (sheet.palette, card.inset(32.0, 16.0));
         let text = |size| point.stacked(Font::body(size, palette.ink), palette.primary);
         let airy = |text: &Text| {
-            text.paragraphs.iter().all(|p| p.size() <= 32.0) || text.line_count(words.w) <= 4
+            text.paragraphs.last().is_none_or(|p| p.size() <= 26.0) || text.line_count(words.w) <= 4
         };
-        let text = sizes(38.0, least).map(text).find(|text| text.fits(words) && airy(text))?;
+        let text = sizes(40.0, least).map(text).find(|text| text.fits(words) && airy(text))?;
+        let align = if text.width() <= words.w { Align::Centre } else { Align::Left };
         sheet.card(card, palette.primary, Edge::None);
-        sheet.reveal("要点", words, text)
+        sheet.reveal("要点", words, text.aligned(align))
     };
     sheet.choose(&[
         &|sheet, least| {
@@ -141,7 +149,7 @@ pub fn agenda(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
             let rest = sheet.banner(area);
             list(sheet, rest, 1, least)
         },
-        &|sheet, least| (points.len() > 5).then(|| list(sheet, area, 2, least))?,
+        &|sheet, least| in_two_columns(sheet, area, points).then(|| list(sheet, area, 2, least))?,
         &|sheet, least| list(sheet, area, 1, least),
     ])
 }
@@ -176,7 +184,7 @@ pub fn summary(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
             );
             list(sheet, words.inset(8.0, 0.0), 1, least.max(28.0))
         },
-        &|sheet, least| (points.len() > 5).then(|| list(sheet, area, 2, least))?,
+        &|sheet, least| in_two_columns(sheet, area, points).then(|| list(sheet, area, 2, least))?,
         &|sheet, least| list(sheet, area, 1, least),
     ])
 }
@@ -225,7 +233,7 @@ pub fn aside(sheet: &mut Sheet, area: Frame, points: &[Point], least: f32) -> Op
     let led = points.iter().all(|point| !point.lead.is_empty());
     sheet
         .attempt(|sheet| match points {
-            [_] => grid::upright(sheet, area, points, Some(&marks), least),
+            [_] => grid::upright(sheet, area, points, Some(&marks), Edge::Top, least),
             _ => led.then(|| {
                 Rows { columns: 1, stacked: true }.draw(sheet, area, points, &marks, least)
             })?,

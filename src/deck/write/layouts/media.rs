@@ -8,7 +8,7 @@ use crate::deck::write::picture::Picture;
 use crate::deck::write::scene::{Align, Content, Font, Frame, Role, Shape, Text};
 use crate::outline::Quote;
 
-const MOUNT: f32 = 10.0;
+const MOUNT: f32 = 12.0;
 
 /// The picture is never cropped, since it may be a diagram.
 pub fn picture(sheet: &mut Sheet, area: Frame, picture: Picture, points: &[Point]) -> Option<()> {

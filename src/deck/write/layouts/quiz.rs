@@ -48,8 +48,10 @@ fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usiz
     let air = (size - 14.0) * 2.0;
     let (asked, answered) =
         (question.height(area.w - 96.0) + air + 8.0, answer.height(area.w - 40.0) + air * 0.8);
-    let (top, rest) = area
-        .cut_top(if quiz.options.is_empty() { (area.h * 0.55).max(asked) } else { asked }, SPACE);
+    let (top, rest) = area.cut_top(
+        if quiz.options.len() <= columns { (area.h * 0.42).max(asked) } else { asked },
+        SPACE,
+    );
     let (middle, bottom) = match quiz.options.is_empty() {
         true => (rest, rest),
         false => rest.cut_top(rest.h - answered - SPACE, SPACE),

@@ -10,6 +10,7 @@ use crate::deck::write::scene::{Align, Font, Form, Frame, Role, Text};
 pub fn steps(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
     let numbers = grid::numbers(sheet, points);
     let down = |sheet: &mut Sheet, stacked, least| {
+        let area = if points.len() == 1 && least > SMALLEST { sheet.banner(area) } else { area };
         let first = sheet.shapes.len();
         Rows { columns: 1, stacked }.draw(sheet, area, points, &numbers, least)?;
         let markers = sheet.shapes[first..].iter().filter(|shape| shape.name.starts_with("序号"));
@@ -46,9 +47,10 @@ fn across(sheet: &mut Sheet, area: Frame, points: &[Point], least: f32) -> Optio
         let label = format!("第 {} 步", sheet.number(index));
         sheet.label(Frame { w: arrow.w + reach, ..arrow }, form, sheet.accent(index), &label, 24.0);
     }
-    let with_icons =
-        sheet.attempt(|sheet| grid::upright(sheet, cards, points, Some(icons.as_deref()?), least));
-    with_icons.or_else(|| grid::upright(sheet, cards, points, None, least))
+    let with_icons = sheet.attempt(|sheet| {
+        grid::upright(sheet, cards, points, Some(icons.as_deref()?), Edge::None, least)
+    });
+    with_icons.or_else(|| grid::upright(sheet, cards, points, None, Edge::None, least))
 }
 
 pub fn timeline(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {

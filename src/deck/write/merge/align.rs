@@ -60,7 +60,8 @@ pub fn edited_likeness(base: &ShapePrint, edited: &ShapePrint) -> u32 {
 /// Words outweigh the name, so that an edit follows its point when the outline moves it.
 pub fn generated_likeness(base: &ShapePrint, generated: &ShapePrint) -> u32 {
     let worded = base.text == generated.text && base.text != 0 && base.kind == generated.kind;
-    2 * u32::from(worded) + u32::from(base.name == generated.name)
+    let [old, new] = [base, generated].map(|shape| shape.name.split(' ').next());
+    4 * u32::from(worded) + 2 * u32::from(base.name == generated.name) + u32::from(old == new)
 }
 
 /// Every item of the three decks; `counts` are the lengths of the edited and the generated one.
@@ -96,17 +97,19 @@ pub fn reordered(trios: &[Trio]) -> (bool, bool) {
     (generated != base, generated != base && edited != base && edited != generated)
 }
 
-/// The items in one deck's order, with each of the others behind the one that it followed. What the
-/// teacher put last stays last, which for shapes means on top.
+/// The items in one deck's order, with each of the others behind the one that it followed. What
+/// either side put last stays last, the teacher's last of all, which for shapes means on top.
 pub fn weave(trios: &[Trio], follow_generated: bool) -> Vec<Trio> {
     let sorted = |index: fn(&Trio) -> Option<usize>| {
         let mut all: Vec<_> = trios.iter().copied().filter(|trio| index(trio).is_some()).collect();
         all.sort_by_key(index);
         all
     };
-    let (mut edited, generated) = (sorted(|t| t.edited), sorted(|t| t.generated));
+    let (mut edited, mut generated) = (sorted(|t| t.edited), sorted(|t| t.generated));
     let last = edited
         .split_off(edited.iter().rposition(|trio| trio.generated.is_some()).map_or(0, |i| i + 1));
+    let newest = generated
+        .split_off(generated.iter().rposition(|trio| trio.edited.is_some()).map_or(0, |i| i + 1));
     let (mut order, others) =
         if follow_generated { (generated, edited) } else { (edited, generated) };
     let mut next = 0;
@@ -116,6 +119,6 @@ pub fn weave(trios: &[Trio], follow_generated: bool) -> Vec<Trio> {
             next
         });
     }
-    order.extend(last);
+    order.extend(newest.into_iter().chain(last));
     order
 }

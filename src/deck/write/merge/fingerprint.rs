@@ -1,6 +1,6 @@
 //! What a deck says and how it looks, as hashes that survive being saved by another program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,8 @@ const SAME_PLACE_EMU: u32 = 5_000;
 pub struct Fingerprint {
     /// Of the masters' very bytes, so it compares only between generated decks.
     pub(super) masters: Hash,
-    /// Of what each layout shows behind a slide.
-    pub(super) backdrops: BTreeSet<Hash>,
+    /// By name: of what a layout shows behind a slide, and of its placeholders' looks.
+    pub(super) layouts: BTreeMap<String, (Hash, Hash)>,
     pub(super) ai_label: Option<String>,
     pub(super) slides: Vec<SlidePrint>,
 }
@@ -52,6 +52,8 @@ pub struct ShapePrint {
     pub place: [i32; 4],
     /// Of the formats that occur in it, and of where in its text they apply.
     pub formats: (Hash, Hash),
+    /// Of its type sizes and alignments.
+    pub fitting: Hash,
     /// Of its very XML, so it compares only between generated decks.
     pub exact: Hash,
 }
@@ -158,8 +160,18 @@ impl Reading {
             custom.iter().flat_map(|root| &root.children).find(|p| p.get("name") == Some("AIGC"));
         let ai_label =
             label.and_then(|label| label.children.first()).map(|value| value.text.clone());
-        let backdrops = backdrops.into_values().collect();
-        let print = Fingerprint { masters: hash(&(size, masters)), backdrops, ai_label, slides };
+        let looks = layouts.iter().map(|(part, layout)| {
+            (
+                layout.name().to_owned(),
+                (backdrops[part], hash(&traits::handed_down(&package, layout))),
+            )
+        });
+        let print = Fingerprint {
+            masters: hash(&(size, masters)),
+            layouts: looks.collect(),
+            ai_label,
+            slides,
+        };
         Ok(Self { package, parts, layouts, print })
     }
 
@@ -234,8 +246,11 @@ fn read_slide(
     })
 }
 
+/// Whether a lead-in has a colon or a line of its own is the layout's doing, and no change of words.
 fn read_shape(styled: &Styled, shape: &Element) -> ShapePrint {
-    let (text, (formats, runs)) = (text_hash(&styled.content(shape)), styled.formats(shape));
+    let (text, (formats, runs)) =
+        (text_hash(&styled.content(shape).replace('：', "\n")), styled.formats(shape));
+
     let kind = match family(shape) {
         Some("title") => Kind::Title,
         Some("sldNum" | "dt" | "ftr") => Kind::Furniture,
@@ -258,6 +273,7 @@ fn read_shape(styled: &Styled, shape: &Element) -> ShapePrint {
         text,
         place: styled.lineage.place(shape).unwrap_or_default(),
         formats: (hash(&formats), hash(&runs)),
+        fitting: hash(&styled.fitting(shape)),
         exact: hash(&(neutral.to_xml(), linked)),
     }
 }

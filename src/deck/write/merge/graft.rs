@@ -14,8 +14,7 @@ pub struct Graft<'a> {
     /// The result, which begins as the teacher's deck.
     pub package: Package,
     pub generated: &'a Reading,
-    /// The teacher's layouts by the names that they were generated under; empty when the generated
-    /// master replaces theirs.
+    /// The teacher's layouts by name; empty when the generated master replaces theirs.
     pub layouts: BTreeMap<String, String>,
     pub copied: BTreeMap<String, String>,
 }

@@ -121,24 +121,19 @@ impl Merger<'_> {
 
     fn choose_master(&mut self, base: &Fingerprint, trios: &[Trio]) {
         let theirs = &self.edited.print;
-        let kept = trios.iter().filter_map(|trio| Some((&base.slides[trio.base?], trio.edited?)));
-        let redrawn = kept
-            .clone()
-            .any(|(_, edited)| !base.backdrops.contains(&theirs.slides[edited].backdrop));
+        let mut kept = trios.iter().filter_map(|trio| trio.base.and(trio.edited));
+        let is_ours = |backdrop| base.layouts.values().any(|(own, _)| *own == backdrop);
+        let redrawn = kept.any(|edited| !is_ours(theirs.slides[edited].backdrop))
+            || theirs
+                .layouts
+                .iter()
+                .any(|(name, now)| base.layouts.get(name).is_some_and(|was| was != now));
         self.new_master = self.generated.print.masters != base.masters
             && (!redrawn || self.settle(None, "母版") == Side::Generated);
         if !self.new_master {
-            // A program that renames layouts still leaves each slide on its own.
-            let used = kept.filter_map(|(slide, edited)| {
-                Some((slide.layout.clone(), self.edited.layout_of(edited)?.part.clone()))
-            });
-            let named = self
-                .edited
-                .layouts
-                .values()
-                .rev()
-                .map(|layout| (layout.name().to_owned(), layout.part.clone()));
-            self.graft.layouts = used.chain(named).collect();
+            let layouts = self.edited.layouts.values().rev();
+            self.graft.layouts =
+                layouts.map(|layout| (layout.name().to_owned(), layout.part.clone())).collect();
         }
     }
 

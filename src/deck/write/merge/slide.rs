@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::align::{self, Trio};
 use super::fingerprint::{Kind, ShapePrint, SlidePrint, notes, shape_id};
-use super::retext::retext;
+use super::retext::{Arrangement, refit, retext};
 use super::{Merger, Side, traits};
 use crate::deck::write::ooxml::inherit::{is_shape, shapes, transform};
 use crate::deck::write::ooxml::presentation;
@@ -90,14 +90,17 @@ impl Merger<'_> {
                 &notes(&self.generated.package, source)?,
             )?;
         }
-        if let Some(layout) = self
-            .generated
-            .layout_of(generated)
-            .filter(|_| self.new_master || ours.layout != base.layout)
-        {
+        let unchanged = ours.shapes == base.shapes && ours.motion == base.motion;
+        // LibreOffice replaces the layouts with its own, which generated shapes cannot inherit from.
+        let on_our_layout = self.new_master
+            || self.graft.layouts.contains_key(&base.layout)
+            || theirs.backdrop == base.backdrop;
+        let lost = !unchanged && !self.graft.layouts.contains_key(&base.layout);
+        let relink = on_our_layout && (self.new_master || lost || ours.layout != base.layout);
+        if let Some(layout) = self.generated.layout_of(generated).filter(|_| relink) {
             self.graft.set_layout(part, &layout.part)?;
         }
-        if ours.shapes == base.shapes && ours.motion == base.motion {
+        if unchanged {
             return Ok(());
         }
         let (mut root, fresh) =
@@ -117,7 +120,7 @@ impl Merger<'_> {
             let versions =
                 (e.map(|i| (&theirs.shapes[i], old[i])), g.map(|i| (&ours.shapes[i], new[i])));
             let mut shape = match self.merge_shape(
-                edited,
+                (edited, on_our_layout),
                 b.map(|i| &base.shapes[i]),
                 versions.0,
                 versions.1,
@@ -169,7 +172,7 @@ impl Merger<'_> {
 
     fn merge_shape(
         &mut self,
-        slide: usize,
+        (slide, on_our_layout): (usize, bool),
         base: Option<&ShapePrint>,
         edited: Version,
         generated: Version,
@@ -181,6 +184,12 @@ impl Merger<'_> {
         let combined = match (edited, generated) {
             (_, Some((ours, _))) if ours.exact == base.exact && ours.place == base.place => {
                 Some(keep())
+            }
+            // A title inherits its look, which another program's layout may not hand down.
+            (Some((theirs, shape)), Some((_, fresh)))
+                if base.kind == Kind::Title && base.same(theirs) && !on_our_layout =>
+            {
+                retext(shape, fresh, Arrangement::Worded).map(Outcome::Edited)
             }
             (Some((theirs, _)), _) if base.same(theirs) || base.kind == Kind::Furniture => {
                 Some(take())
@@ -219,16 +228,27 @@ fn combine(
     let replaced =
         !is_text && ours.exact != base.exact && ours.same_place(base) && ours.same_format(base);
     (!(they_wrote && (we_wrote || replaced))).then_some(())?;
-    let their_format =
-        !base.same_format(theirs) || they_wrote && (ours.same_format(base) || !is_text);
+    let their_format = !base.same_format(theirs) || they_wrote && !is_text;
     let (mut shape, outcome): (_, fn(Element) -> Outcome) =
         match (their_format, they_wrote, we_wrote) {
-            (true, _, true) => (retext(edited, generated)?, Outcome::Edited),
-            (true, _, false) => (edited.clone(), Outcome::Edited),
-            (false, true, _) => retext(generated, edited)
+            (true, false, _)
+                if is_text
+                    && (we_wrote || edited.all("p").count() != generated.all("p").count()) =>
+            {
+                (retext(edited, generated, Arrangement::Worded)?, Outcome::Edited)
+            }
+            (true, _, true) => return None,
+            (true, ..) => (edited.clone(), Outcome::Edited),
+            (false, true, _) => retext(generated, edited, Arrangement::Formatted)
                 .map_or((edited.clone(), Outcome::Edited), |s| (s, Outcome::Generated)),
             (false, false, _) => (generated.clone(), Outcome::Generated),
         };
+    if their_format
+        && theirs.fitting == base.fitting
+        && !(ours.fitting == base.fitting && ours.same_place(base))
+    {
+        refit(&mut shape, generated);
+    }
     // Two placeholders must not end up with one index.
     if let Some((own, fresh)) =
         shape.find_mut("nvPr").zip(generated.find("nvPr")).filter(|_| is_text)

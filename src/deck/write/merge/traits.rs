@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::deck::write::ooxml::inherit::{Lineage, placeholder, shapes, transform};
+use crate::deck::write::ooxml::inherit::{Lineage, family, placeholder, shapes, transform};
 use crate::deck::write::ooxml::package::Package;
 use crate::deck::write::ooxml::xml::Element;
 use crate::store::Key;
@@ -53,10 +53,7 @@ pub fn backdrop(package: &Package, lineage: &Lineage) -> BTreeSet<String> {
         let styled = Styled { package, part, lineage };
         seen.extend(styled.inherited_background());
         for shape in shapes(root).filter(|shape| placeholder(shape).is_none()) {
-            // Coarse, and off the grid of round numbers, so that rounding cannot tip it.
-            let place = lineage
-                .place(shape)
-                .map(|place| place.map(|emu| (i64::from(emu) + 3_000).div_euclid(25_400)));
+            let place = coarse(lineage, shape);
             seen.insert(format!(
                 "{place:?} {} {:?}",
                 styled.content(shape),
@@ -69,7 +66,50 @@ pub fn backdrop(package: &Package, lineage: &Lineage) -> BTreeSet<String> {
     seen
 }
 
+/// The place and the look that each of a layout's title and body placeholders gives its text.
+pub fn handed_down(package: &Package, lineage: &Lineage) -> Vec<String> {
+    let styled = Styled { package, part: &lineage.part, lineage };
+    let look = |shape| {
+        let levels = lineage.levels(shape);
+        let characters: Vec<_> = levels.iter().filter_map(|level| level.child("defRPr")).collect();
+        format!(
+            "{:?} {} {}",
+            coarse(lineage, shape),
+            paragraph_format(&levels),
+            styled.characters(&characters)
+        )
+    };
+    shapes(&lineage.layout)
+        .filter(|shape| matches!(family(shape), Some("title" | "body")))
+        .map(look)
+        .collect()
+}
+
+/// A place in steps that are off the grid of round numbers, so that rounding cannot tip it.
+fn coarse(lineage: &Lineage, shape: &Element) -> Option<[i64; 4]> {
+    lineage.place(shape).map(|place| place.map(|emu| (i64::from(emu) + 3_000).div_euclid(25_400)))
+}
+
 impl Styled<'_> {
+    /// The type sizes and alignments in a shape.
+    pub fn fitting(&self, shape: &Element) -> BTreeSet<String> {
+        let levels = self.lineage.levels(shape);
+        let size = levels.iter().find_map(|level| level.child("defRPr")?.get("sz"));
+        let align = levels.iter().find_map(|level| level.get("algn"));
+        let own = |holder: &Element, child, key, inherited: Option<&str>, otherwise: &str| {
+            holder
+                .child(child)
+                .and_then(|style| style.get(key))
+                .or(inherited)
+                .unwrap_or(otherwise)
+                .to_owned()
+        };
+        let sizes = shape.all("r").map(|run| own(run, "rPr", "sz", size, "1800"));
+        sizes
+            .chain(shape.all("p").map(|paragraph| own(paragraph, "pPr", "algn", align, "l")))
+            .collect()
+    }
+
     fn linked(&self, element: &Element, key: &str) -> Option<&[u8]> {
         let link = self.package.by_id(self.part, element.get(key)?)?;
         Some(&self.package.parts.get(&link.target)?.bytes)

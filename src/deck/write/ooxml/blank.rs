@@ -26,7 +26,8 @@ pub fn blank_deck(theme: &'static Theme) -> Package {
     let layouts = layouts(theme);
     let entry = |n| format!(r#"<p:sldLayoutId id="{}" r:id="rId{n}"/>"#, FIRST_MASTER_ID + n);
     let list: String = (1..=layouts.len() as u64).map(entry).collect();
-    let mut shapes = Shapes::on(theme, &theme.content);
+    // Ornaments are the layouts', because LibreOffice shows a master's even where a layout hides them.
+    let mut shapes = Shapes { theme, xml: Vec::new(), on_master: true };
     shapes.content(&[theme.content.text.at], r#"type="body" "#);
     let map = match theme.palette.paper.is_dark() {
         true => r#"bg1="dk1" tx1="lt1" bg2="dk2" tx2="lt2""#,
@@ -98,7 +99,7 @@ fn layouts(theme: &'static Theme) -> Vec<String> {
         shapes
     };
     let content = |bodies: &[Frame], kind: &str| {
-        let mut shapes = Shapes { theme, xml: Vec::new(), on_master: false };
+        let mut shapes = Shapes::on(theme, &theme.content);
         shapes.content(bodies, kind);
         shapes
     };
@@ -108,9 +109,9 @@ fn layouts(theme: &'static Theme) -> Vec<String> {
     let cover = opening(&theme.cover, r#"type="ctrTitle""#, r#"type="subTitle" idx="1""#, 60.0);
     let section = opening(&theme.section, TITLE, r#"type="body" idx="1""#, 48.0);
     vec![
-        layout(r#"showMasterSp="0" type="title""#, "封面", cover),
+        layout(r#"type="title""#, "封面", cover),
         layout(r#"type="obj""#, "标题和内容", content(&[body], "")),
-        layout(r#"showMasterSp="0" type="secHead""#, "章节", section),
+        layout(r#"type="secHead""#, "章节", section),
         layout(r#"userDrawn="1""#, "多个要点", content(&cards, r#"type="body" "#)),
         layout(r#"type="titleOnly""#, "仅标题", content(&[], "")),
     ]
@@ -128,7 +129,7 @@ impl Shapes {
             let shape = ornament.shape(theme, format!("装饰 {}", index + 1));
             PEN.shape(index + 2, &shape, &Inherited::default())
         });
-        Self { theme, xml: xml.collect(), on_master: true }
+        Self { theme, xml: xml.collect(), on_master: false }
     }
 
     fn tree(&self) -> String {

@@ -24,9 +24,11 @@ pub fn add(package: &mut Package, plot: &Plot, pen: Pen) -> Result<String> {
     let series: String =
         chart.series.iter().enumerate().map(|(i, s)| series(plot, i, s, &font, pen)).collect();
     let direction = if plot.sideways { "bar" } else { "col" };
+    // One or two bars would otherwise be as wide as walls.
+    let gap = (300 / (chart.categories.len() * chart.series.len()).max(1)).max(60);
     let mut body = match chart.kind {
         ChartKind::Bar => format!(
-            r#"<c:barChart><c:barDir val="{direction}"/><c:grouping val="clustered"/><c:varyColors val="0"/>{series}<c:gapWidth val="60"/>{AXES}</c:barChart>"#
+            r#"<c:barChart><c:barDir val="{direction}"/><c:grouping val="clustered"/><c:varyColors val="0"/>{series}<c:gapWidth val="{gap}"/>{AXES}</c:barChart>"#
         ),
         ChartKind::Line => format!(
             r#"<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{series}<c:marker val="1"/>{AXES}</c:lineChart>"#

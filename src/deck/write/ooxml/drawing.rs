@@ -30,6 +30,8 @@ pub struct Inherited<'a> {
     pub reference: &'a str,
     pub frame: bool,
     pub size: Option<f32>,
+    /// Its left and right insets, which lie outside the shape's frame.
+    pub margins: [f32; 2],
 }
 
 pub fn colour(colour: Colour) -> String {
@@ -87,7 +89,8 @@ impl Pen {
             properties =
                 self.transform("a:xfrm", shape.frame) + &geometry(&shape.form, shape.frame);
         }
-        if inherited.reference.is_empty() {
+        // A school's body placeholder may have a fill, which would blot the card under it.
+        if inherited.reference.is_empty() || shape.role == Role::Body && !inherited.frame {
             properties += &(fill(shape) + &self.line("a:ln", shape.line));
         }
         let kind = match shape.role {
@@ -113,6 +116,9 @@ impl Pen {
         let narrowing = if role == Role::Ornament { 0.0 } else { text.narrowing(shape.frame.w) };
         let left = self.emu(narrowing * [0.0, 0.5, 1.0][text.align as usize]);
         let right = self.emu(narrowing) - left;
+        let margins =
+            inherited.margins.map(|margin| if inherited.frame { self.emu(margin) } else { 0 });
+        let (left, right) = (left + margins[0], right + margins[1]);
         // A marker's number must stay on one line however little room its outline leaves.
         let wrap = if role == Role::Ornament { "none" } else { "square" };
         let anchor = match role {
@@ -164,7 +170,7 @@ impl Pen {
     pub fn font(self, tag: &str, font: Font) -> String {
         let face = if font.heading { "+mj" } else { "+mn" };
         format!(
-            r#"<{tag} lang="zh-CN" sz="{}" b="{}" spc="0">{}<a:latin typeface="{face}-lt"/><a:ea typeface="{face}-ea"/></{tag}>"#,
+            r#"<{tag} lang="zh-CN" sz="{}" b="{}" i="0" spc="0">{}<a:latin typeface="{face}-lt"/><a:ea typeface="{face}-ea"/></{tag}>"#,
             self.size(font.size),
             u8::from(font.bold),
             font.colour.map_or(String::new(), |colour| solid(Some(colour)))
@@ -239,7 +245,9 @@ fn geometry(form: &Form, frame: Frame) -> String {
         corner.map(|size| ((size / frame.w.min(frame.h)).clamp(0.0, 0.5) * 100_000.0) as u32);
     let guide = |name, value| format!(r#"<a:gd name="{name}" fmla="val {value}"/>"#);
     let guides = match (preset, share) {
-        ("roundRect" | "chevron" | "homePlate" | "plaque", Some(share)) => guide("adj", share),
+        ("roundRect" | "plus" | "chevron" | "homePlate" | "plaque", Some(share)) => {
+            guide("adj", share)
+        }
         ("snip2DiagRect" | "round2DiagRect" | "round2SameRect", Some(share)) => {
             guide("adj1", share) + &guide("adj2", 0)
         }

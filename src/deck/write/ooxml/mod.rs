@@ -124,6 +124,7 @@ impl Writer {
                 // A slot without a size stands in for one that the layout lacks.
                 frame: slot.frame == shape.frame && slot.size > 0.0,
                 size: Some(slot.size),
+                margins: slot.margins,
             });
             tree += &self.shape(&part, id, shape, &inherited)?;
         }

@@ -1,0 +1,8 @@
+//! Generated decks as their readers meet them: our renderer, the Open XML SDK, python-pptx and
+//! LibreOffice.
+
+mod files;
+mod merging;
+mod paging;
+mod property;
+mod support;
