@@ -1,10 +1,10 @@
 //! Markdown and plain text. Link addresses, comments, code listings and struck-out words are not
-//! for teaching, and a picture is read only from the document's own folder.
+//! for reading aloud, and a picture is read only from the document's own folder.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 use reqwest::Url;
 
@@ -69,6 +69,8 @@ struct State {
     image: Option<(String, String)>,
     pictures: Vec<(String, String)>,
     html: String,
+    indented: bool,
+    /// How many open elements hide their text.
     muted: usize,
 }
 
@@ -81,11 +83,19 @@ impl Walk<'_, '_> {
     fn step(&mut self, event: Event) {
         let state = &mut self.state;
         match event {
+            // People indent their paragraphs, and fence their code.
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => state.indented = true,
+            Event::End(TagEnd::CodeBlock) if state.indented => state.indented = false,
+            Event::Text(lines) if state.indented && state.muted == 0 => {
+                read_plain(&lines, self.reading)
+            }
+            Event::Start(Tag::CodeBlock(_)) => {
+                state.muted += 1;
+                self.reading
+                    .warn("code_skipped", "代码块没有放进课件；需要展示的话，请把截图插入文档");
+            }
             Event::Start(
-                Tag::CodeBlock(_)
-                | Tag::Strikethrough
-                | Tag::MetadataBlock(_)
-                | Tag::FootnoteDefinition(_),
+                Tag::Strikethrough | Tag::MetadataBlock(_) | Tag::FootnoteDefinition(_),
             ) => state.muted += 1,
             Event::End(
                 TagEnd::CodeBlock
@@ -136,12 +146,6 @@ impl Walk<'_, '_> {
         if let Some((_, description)) = &mut self.state.image {
             return description.push_str(words);
         }
-        // Emphasis next to Chinese punctuation is not recognised, and leaves its marks behind.
-        if matches!(words, "*" | "**")
-            && !self.state.text.ends_with(|c: char| c.is_ascii_alphanumeric())
-        {
-            return;
-        }
         if std::mem::take(&mut self.state.after_break) {
             let state = &mut self.state;
             if is_wrapped(&state.text[state.line_start..], words) {
@@ -185,12 +189,10 @@ impl Walk<'_, '_> {
             }
         }
         for (address, description) in std::mem::take(&mut self.state.pictures) {
-            match local_picture(self.reading.path, &address) {
-                Some(bytes) => self.reading.picture(bytes, description, &address),
-                None => {
-                    self.reading.picture_skipped(&address, "找不到，或者不在文档所在的文件夹里")
-                }
-            }
+            let document = self.reading.path;
+            let load =
+                || local_picture(document, &address).ok_or("找不到，或者不在文档所在的文件夹里");
+            self.reading.picture(&address, description, load);
         }
     }
 }
@@ -198,7 +200,8 @@ impl Walk<'_, '_> {
 impl State {
     fn take_text(&mut self) -> String {
         (self.line_start, self.after_break) = (0, false);
-        std::mem::take(&mut self.text)
+        // Emphasis next to Chinese punctuation is not recognised, and leaves its marks behind.
+        std::mem::take(&mut self.text).replace("**", "")
     }
 }
 

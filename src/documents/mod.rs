@@ -100,7 +100,7 @@ impl Reading<'_> {
             return Err(self.too_much_text());
         }
         let text = store::decode_text(&bytes);
-        if text.contains('\0') {
+        if text.matches('\0').count() > 8 {
             let fault = Fault::input("not_a_document", "这不是可以读取的文档")
                 .hint("可以用 DOCX、PDF、Markdown 和 TXT；图片请先插入到文档里");
             return Err(fault.file(self.path).into());
@@ -114,27 +114,38 @@ impl Reading<'_> {
         Ok(())
     }
 
-    fn picture(&mut self, bytes: Vec<u8>, caption: String, name: &str) {
-        self.picture_bytes += bytes.len();
-        if self.picture_bytes > PICTURE_BYTES {
-            return self.picture_skipped(name, "超出了一份文档的图片总量上限");
-        }
-        match Picture::new(bytes, caption) {
+    /// `load` gives the picture's file, or the reason why it cannot.
+    fn picture(
+        &mut self,
+        name: &str,
+        caption: String,
+        load: impl FnOnce() -> Result<Vec<u8>, &'static str>,
+    ) {
+        let bytes = if self.picture_bytes < PICTURE_BYTES {
+            load()
+        } else {
+            Err("超出了图片总量的上限")
+        };
+        let picture = bytes.and_then(|bytes| {
+            self.picture_bytes += bytes.len();
+            Picture::new(bytes, caption).map_err(|_| "不是 PNG、JPEG 等常见格式，或者太大")
+        });
+        match picture {
             Ok(picture) => self.blocks.extend(picture.map(Block::Picture)),
-            Err(_) => self.picture_skipped(name, "不是 PNG、JPEG 等常见格式，或者太大"),
+            Err(why) => {
+                let name: String = name.chars().take(60).collect();
+                self.warn("picture_skipped", &format!("图片 {name} {why}，没有用到"));
+            }
         }
-    }
-
-    fn picture_skipped(&mut self, name: &str, why: &str) {
-        let name: String = name.chars().take(60).collect();
-        self.warn("picture_skipped", &format!("图片 {name} {why}，没有用到"));
     }
 
     /// The first few of a kind tell the teacher all that the rest would.
     fn warn(&mut self, code: &str, message: &str) {
-        if self.warnings.iter().filter(|warning| warning.code == code).count() < 3 {
-            let name = self.path.file_name().unwrap_or_default().display();
-            self.warnings.push(Warning::new(code, format!("{name}：{message}")));
+        let name = self.path.file_name().unwrap_or_default().display();
+        let warning = Warning::new(code, format!("{name}：{message}"));
+        let alike = self.warnings.iter().filter(|known| known.code == code).count();
+        if alike < 3 && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 

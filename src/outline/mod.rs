@@ -69,6 +69,10 @@ pub fn write(request: Request) -> Result<Draft> {
         }
         None => extract::write(&request, &material, target, &mut warnings),
     };
+    if request.previous == Some(&outline) && !request.documents.is_empty() {
+        let message = "文档改过，但改动不在任何一页依据的段落里，所以大纲没有变；要讲到它，请在 outline.json 里加一页";
+        warnings.push(Warning::new("source_change_unused", message));
+    }
     let shown = |path: &String| outline.slides.iter().any(|s| s.image.as_ref() == Some(path));
     let pictures = material.pictures.iter().filter(|(path, _)| shown(path));
     let pictures = pictures.map(|(path, bytes)| (path.clone(), bytes.to_vec())).collect();

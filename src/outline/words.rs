@@ -96,6 +96,10 @@ impl Pairs {
         self.0.extend(&other.0);
     }
 
+    pub fn without(&self, other: &Self) -> Self {
+        Self(&self.0 - &other.0)
+    }
+
     /// How much of this text, from 0 to 1, is also in `other`.
     pub fn share_in(&self, other: &Self) -> f32 {
         self.0.intersection(&other.0).count() as f32 / self.0.len().max(1) as f32

@@ -193,6 +193,16 @@ fn plain_text_in_any_encoding_has_the_structure_of_its_numbers() {
 }
 
 #[test]
+fn markdown_as_people_type_it_loses_no_words() {
+    let document = document(
+        "#标题\n\n    缩进的一段。\n\n**注意：**面积是长*宽，\n别算错。~~删掉~~\n\n```\nlet a = 1;\n```\n",
+    );
+    assert_eq!(document.title, "标题");
+    assert_eq!(texts(&document), ["缩进的一段。", "注意：面积是长*宽，别算错。"]);
+    assert_eq!(document.warnings[0].code, "code_skipped");
+}
+
+#[test]
 fn a_picture_comes_only_from_the_document_s_own_folder() {
     let folder = Folder::new();
     let outside = folder.file("私人.png", png(1));

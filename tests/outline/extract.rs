@@ -137,8 +137,17 @@ fn a_correction_changes_only_the_slides_that_rest_on_it() {
         }
     }
     let first = lesson(RULES, Some(1.5)).outline;
-    let elsewhere = RULES.replace("协调各院系的使用时间", "学生有权举报，任何人不得隐瞒");
-    assert_eq!(corrected(&elsewhere, Some(1.5), &first), first);
+    let documents = [document(&RULES.replace("各院系的使用时间", "各院系的使用时段"))];
+    let elsewhere = Request { previous: Some(&first), ..request(&documents, Some(1.5)) };
+    let elsewhere = outline::write(elsewhere).unwrap();
+    assert_eq!(elsewhere.outline, first);
+    assert_eq!(elsewhere.warnings.last().unwrap().code, "source_change_unused");
+
+    let added = "学生不得酒后操作，否则有危险。";
+    let second =
+        corrected(&RULES.replace("第十条 ", &format!("{added}\n\n第十条 ")), Some(1.5), &first);
+    assert!(taught(&second).contains(added));
+    assert_eq!(second.slides[..4], first.slides[..4]);
     assert_eq!(corrected(HANDOUT, Some(1.5), &first), lesson(HANDOUT, Some(1.5)).outline);
 }
 

@@ -64,6 +64,15 @@ fn a_correction_costs_one_request_and_changes_one_slide() {
 }
 
 #[test]
+fn a_slide_that_cites_nothing_still_finds_its_passage() {
+    let rig = Rig::new();
+    let plan = r#"{"slides": [{"title": "实训安全"}, {"title": "着装", "points": ["穿好工作服", "长发盘入帽内"]}]}"#;
+    rig.double.then([Turn::Says(plan.into())]);
+    let slides = from_rules(&rig, RULES, None).outline.slides;
+    assert!(slides[0].passage.is_empty() && slides[1].passage.starts_with("第四条"));
+}
+
+#[test]
 fn a_long_document_is_condensed_before_the_model_reads_it() {
     let rig = Rig::new();
     let filler = (0..1500).map(|n| format!("第{n}号库房由后勤部门统筹，建立健全巡查机制。\n\n"));

@@ -83,10 +83,9 @@ impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
         }
         for id in content.pictures {
             let part = self.links.get(id).map(|link| link.part.as_str());
-            match part.and_then(|part| Some((part, self.package.bytes(part).ok()?))) {
-                Some((part, bytes)) => self.reading.picture(bytes, String::new(), part),
-                None => self.reading.picture_skipped(id, "只是链接，没有存在文档里"),
-            }
+            let load =
+                || part.and_then(|part| self.package.bytes(part).ok()).ok_or("没有存在文档里");
+            self.reading.picture(part.unwrap_or(id), String::new(), load);
         }
         content.text_boxes.into_iter().for_each(|text_box| self.read(text_box));
     }

@@ -9,8 +9,9 @@ use zip::ZipArchive;
 
 use crate::error::Result;
 
-pub const LARGEST_PART: u64 = 100 << 20;
-pub const DEEPEST_XML: usize = 200;
+const LARGEST_PART: u64 = 100 << 20;
+const DEEPEST_XML: usize = 200;
+const MOST_NODES: usize = 3_000_000;
 
 /// Marks an error as a limit that was passed, not as damage.
 #[derive(Debug)]
@@ -18,7 +19,11 @@ pub struct PastLimit;
 
 impl std::fmt::Display for PastLimit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "解压后超过了 {} MB，或者嵌套超过了 {DEEPEST_XML} 层", LARGEST_PART >> 20)
+        write!(
+            f,
+            "超过了上限：解压后 {} MB、{MOST_NODES} 个元素、嵌套 {DEEPEST_XML} 层",
+            LARGEST_PART >> 20
+        )
     }
 }
 
@@ -46,18 +51,18 @@ impl Package {
         Ok(bytes)
     }
 
-    /// A part's text, shallow enough to be parsed and walked recursively.
+    /// A part's text, small and shallow enough to be parsed and walked recursively.
     pub fn xml(&mut self, part: &str) -> Result<String> {
         let text = encoding_rs::UTF_8.decode(&self.bytes(part)?).0.into_owned();
-        let (mut reader, mut depth) = (quick_xml::Reader::from_str(&text), 0usize);
+        let (mut reader, mut depth, mut nodes) = (quick_xml::Reader::from_str(&text), 0usize, 0);
         loop {
             match reader.read_event()? {
-                Event::Start(_) => depth += 1,
+                Event::Start(_) => (depth, nodes) = (depth + 1, nodes + 1),
                 Event::End(_) => depth = depth.saturating_sub(1),
                 Event::Eof => return Ok(text),
-                _ => {}
+                _ => nodes += 1,
             }
-            ensure!(depth <= DEEPEST_XML, PastLimit);
+            ensure!(depth <= DEEPEST_XML && nodes <= MOST_NODES, PastLimit);
         }
     }
 

@@ -33,7 +33,11 @@ impl Grid {
             let rows = edges(rules.iter().filter(|r| r.width() > long).map(|r| r.center().y));
             Self { bounds, columns, rows }
         });
-        grids.filter(|grid| grid.columns.len() > 2 && grid.rows.len() > 2).collect()
+        grids
+            .filter(|grid| {
+                (3..=40).contains(&grid.columns.len()) && (3..=200).contains(&grid.rows.len())
+            })
+            .collect()
     }
 
     pub fn holds(&self, letter: &Letter) -> bool {

@@ -18,6 +18,7 @@ use crate::documents::Picture;
 const EM: f64 = 1000.0;
 /// A page with more rules than this is a drawing, not a table.
 const MOST_RULES: usize = 3000;
+const MOST_LETTERS: usize = 100_000;
 
 #[derive(Debug, Clone)]
 pub struct Letter {
@@ -69,7 +70,7 @@ impl Marks {
 
 impl<'a> Device<'a> for Marks {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
-        for glyph in run.glyphs() {
+        for glyph in run.glyphs().iter().take(MOST_LETTERS - self.letters.len()) {
             let text = match glyph.as_unicode() {
                 Some(BfString::Char(c)) => c.to_string(),
                 Some(BfString::String(text)) => text,

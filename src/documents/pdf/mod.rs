@@ -16,7 +16,7 @@ use self::flow::Run;
 use self::grid::Grid;
 use self::marks::Marks;
 use super::text::{join_lines, tidy};
-use super::{Block, PICTURE_BYTES, Reading};
+use super::{Block, PICTURE_BYTES, Reading, TEXT_BYTES};
 use crate::error::{Fault, Result};
 use crate::units::Area;
 
@@ -92,9 +92,14 @@ pub(super) fn read(bytes: Vec<u8>, reading: &mut Reading) -> Result<()> {
     }
     let cache = InterpreterCache::new();
     let (mut sheets, mut blank, mut room) = (Vec::new(), Vec::new(), PICTURE_BYTES);
+    let mut text = 0;
     for (index, page) in pdf.pages().iter().enumerate() {
         let marks = Marks::of(page, &cache, room);
         room = marks.picture_room;
+        text += marks.letters.iter().map(|letter| letter.text.len()).sum::<usize>();
+        if text > TEXT_BYTES {
+            return Err(reading.too_much_text());
+        }
         // A scanner's stamp or a page number is not the page's text.
         let words = marks.letters.iter().filter(|l| l.text.starts_with(char::is_alphabetic));
         if words.count() <= marks.unreadable.max(if marks.scanned { 20 } else { 0 }) {

@@ -8,7 +8,7 @@ use crate::error::{Result, Warning};
 use crate::outline::extract::Ranking;
 use crate::outline::length::Target;
 use crate::outline::material::Material;
-use crate::outline::words::{count, pattern};
+use crate::outline::words::{Pairs, count, pattern};
 use crate::outline::{Layout, Outline, Slide, prompts, trace};
 use crate::progress::Progress;
 use crate::services::chat::Chat;
@@ -108,6 +108,7 @@ fn read(answer: &str, topic: &str, passages: &[&str], material: &Material) -> Re
             true => return Err(on_this_slide("缺少 title".into())),
             false => parse::<Slide>(&Value::Object(draft).to_string()).map_err(on_this_slide)?,
         };
+        let passage = if passage.is_empty() { nearest(&slide, passages) } else { passage };
         (slide.passage, slide.accept) = (passage, Vec::new());
         // A picture that the model made up costs nothing to do without.
         if slide
@@ -134,6 +135,14 @@ fn read(answer: &str, topic: &str, passages: &[&str], material: &Material) -> Re
     }
     let outline = Outline { version: None, title, subtitle, slides };
     Ok(Plan { outline, kind: text(&mut fields, "kind"), briefs })
+}
+
+/// For a slide that cites nothing, the passage that most of its words come from, if there is one.
+fn nearest(slide: &Slide, passages: &[&str]) -> String {
+    let words = Pairs::of(&slide.texts().into_iter().skip(1).collect::<String>());
+    let shares = passages.iter().map(|passage| (words.share_in(&Pairs::of(passage)), *passage));
+    let best = shares.rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(share, _)| *share >= 0.4);
+    best.map(|(_, passage)| passage.to_owned()).unwrap_or_default()
 }
 
 fn has_its_content(slide: &Slide) -> Result<(), String> {

@@ -115,13 +115,9 @@ pub fn summary(chosen: &[Chosen], parts: &[&str], most: usize) -> Slide {
 /// One line that is true without the rest of its slide.
 fn takeaway(Chosen { piece, section, .. }: &Chosen) -> Option<String> {
     let line = match &piece.body {
-        Body::Sentence(text)
-            if piece.needs.is_empty()
-                && defined(text).is_none()
-                && cues(text) >= MEMORABLE
-                && !text.ends_with('？') =>
-        {
-            statement(text, SUMMARY_POINT - 6)
+        Body::Sentence(text) if piece.needs.is_empty() && defined(text).is_none() => {
+            let line = statement(text, SUMMARY_POINT - 6);
+            (cues(&line) >= MEMORABLE && !line.ends_with('？')).then_some(line)?
         }
         // The things that a list warns of are worth naming again; other lists are not.
         Body::List(list)

@@ -68,7 +68,7 @@ pub fn step(text: &str, room: usize) -> String {
 fn dangles(clause: &str) -> bool {
     let pattern = pattern!(concat!(
         "^(?:为了?|根据|依据|按照|基于|若|如果|而.?如果|假如|对于?|通过|除了?|经|在|当|由于|虽然|因为|随着|只有|只要|不仅|一方面|相较|本法所称|违反)",
-        "|(?:的|时|后|前|是|指|期间|来说|而言|上|外|有关规定)$",
+        "|(?:的|时|后|前|是|指|期间|来说|而言|上|外|有关规定|形式|方式|途径)$",
     ));
     pattern.is_match(bare(clause)) && !clause.ends_with(['；', '。'])
 }

@@ -1,7 +1,7 @@
 //! A list, laid on slides as columns, a table of amounts, steps or points.
 
 use super::gist::{gist, pair, step};
-use super::slides::{POINT, SLIDE_CHARACTERS, citation, evenly, slide};
+use super::slides::{CONTINUED, POINT, SLIDE_CHARACTERS, citation, evenly, slide};
 use super::speech;
 use crate::outline::material::{Group, List, Piece};
 use crate::outline::words::{bare, clip, count, pattern};
@@ -65,7 +65,7 @@ pub fn slides(list: &List, piece: &Piece) -> Vec<Slide> {
     let characters: usize = shown(items, POINT).iter().map(|point| count(point)).sum();
     let slides = items.len().div_ceil(most).max(characters.div_ceil(SLIDE_CHARACTERS));
     let mut before = 0;
-    let stretch = |stretch: &[String]| {
+    let stretch = |(part, stretch): (usize, &[String])| {
         let mut slide = Slide { points: shown(stretch, POINT), ..base(layout) };
         if slides > 1 {
             let opening = match before {
@@ -75,16 +75,13 @@ pub fn slides(list: &List, piece: &Piece) -> Vec<Slide> {
             };
             slide.script = opening + &speech::items(stretch, list.first_step, before).concat();
         }
-        if let Some(first) = list.first_step.map(|first| first + before).filter(|&first| first > 1)
-        {
-            slide
-                .points
-                .iter_mut()
-                .zip(first..)
-                .for_each(|(p, number)| *p = format!("{number}. {p}"));
+        match part + usize::from(list.first_step.is_some_and(|first| first > 1)) {
+            0 => {}
+            1 => slide.title = format!("{CONTINUED}）"),
+            part => slide.title = format!("{CONTINUED}{part}）"),
         }
         before += stretch.len();
         slide
     };
-    evenly(items, slides).map(stretch).collect()
+    evenly(items, slides).enumerate().map(stretch).collect()
 }

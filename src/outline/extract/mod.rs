@@ -15,7 +15,7 @@ pub(super) use self::select::Ranking;
 use super::length::{Target, seconds};
 use super::material::{Body, Material, Piece, Section};
 use super::{Outline, Request, trace};
-use crate::documents::numerals::han;
+
 use crate::error::Warning;
 
 /// How far a lesson may be from its target before its selection is made anew.
@@ -40,8 +40,9 @@ pub fn write(
     let none = vec![false; material.pieces.len()];
 
     let kept = request.previous.and_then(|previous| taught(previous, material));
+    let kept = kept.map(|kept| ranking.with_newcomers(&kept));
     // A correction that lengthens the lesson is no reason to drop something else.
-    let kept = kept.filter(|kept| miss(kept) < 2.0 * TOLERANCE);
+    let kept = kept.filter(|kept| miss(kept) < 2.5 * TOLERANCE);
     let all = ranking.fill(none.clone(), target.seconds() * 1.2);
     let used = match kept {
         _ if all.iter().all(|&used| used) && miss(&all) < TOLERANCE / 2.0 => all,
@@ -146,12 +147,6 @@ fn compose(
         let pieces: Vec<&Piece> = run.iter().map(|chosen| chosen.piece).collect();
         let mut made = slides::of_section(section, &title, &pieces);
         made[0].script.insert_str(0, &frame::opening(section, place, parts.len()));
-        if made.iter().filter(|slide| slide.title == title).count() > 1 {
-            let alike = made.iter_mut().filter(|slide| slide.title == title);
-            alike
-                .zip(1..)
-                .for_each(|(slide, number)| slide.title += &format!("（{}）", han(number)));
-        }
         slides.append(&mut made);
     }
     if roomy && slides.len() > 4 {

@@ -15,6 +15,7 @@ use crate::outline::words::{Pairs, count, pattern};
 
 /// Opening a section costs a slide, a few words, and a place in the agenda and the summary.
 const SECTION_SECONDS: f32 = 4.0;
+const SHORT_PIECE_SECONDS: f32 = 15.0;
 
 static CUES: LazyLock<Vec<(f32, Regex)>> = LazyLock::new(|| {
     let rows = include_str!("../../../assets/condense/cues.tsv").lines();
@@ -36,13 +37,13 @@ impl<'a> Ranking<'a> {
     pub fn new(material: &'a Material, topic: &str, speed: f32) -> Self {
         let pieces = &material.pieces;
         let pairs: Vec<Pairs> = pieces.iter().map(|piece| Pairs::of(&piece.body.text())).collect();
-        // The topic can point at a part of a document, unless it merely repeats the title.
-        let topic = Pairs::of(topic);
+        // The topic can point at a part of a document, with the words that its title lacks.
+        let mut titles = Pairs::default();
+        material.sections.iter().for_each(|section| titles.add(&Pairs::of(&section.document)));
+        let topic = Pairs::of(topic).without(&titles);
         let weight = |(index, piece): (usize, &Piece)| {
-            let section = &material.sections[piece.section];
-            let focus =
-                topic.share_in(&pairs[index]).max(topic.share_in(&Pairs::of(&section.title)));
-            let narrow = topic.share_in(&Pairs::of(&section.document)) < 0.7;
+            let heading = Pairs::of(&material.sections[piece.section].title);
+            let focus = topic.share_in(&pairs[index]).max(topic.share_in(&heading));
             let opens = index == 0 || pieces[index - 1].section != piece.section;
             let place = match &piece.body {
                 // A section's first sentence tends to say what its heading means.
@@ -51,24 +52,37 @@ impl<'a> Ranking<'a> {
                 Body::Table { .. } if pieces.get(index + 1).is_some_and(is_update) => 0.2,
                 _ => 1.0,
             };
-            weight(piece) * place * (1.0 + focus * if narrow { 4.0 } else { 0.3 })
+            weight(piece) * place * (1.0 + focus * 4.0)
         };
         let weights = pieces.iter().enumerate().map(weight).collect();
         let seconds = |piece: &Piece| speech_seconds(&speech::of(&piece.body), speed) + 1.0;
         Self { material, weights, seconds: pieces.iter().map(seconds).collect(), pairs }
     }
 
-    /// Adds to `chosen` until no more fits in `budget` seconds.
-    pub fn fill(&self, mut chosen: Vec<bool>, budget: f32) -> Vec<bool> {
+    /// Adds to `chosen` until nothing worth having fits in `budget` seconds.
+    pub fn fill(&self, chosen: Vec<bool>, budget: f32) -> Vec<bool> {
+        self.take(chosen, budget, true)
+    }
+
+    /// `kept`, and whatever outranks most of it: such a piece would have been taken before, had it
+    /// been there.
+    pub fn with_newcomers(&self, kept: &[bool]) -> Vec<bool> {
+        let budget = self.said(kept).seconds * 0.9;
+        let best = self.take(vec![false; kept.len()], budget, false);
+        kept.iter().zip(best).map(|(&kept, best)| kept || best).collect()
+    }
+
+    fn said(&self, chosen: &[bool]) -> Said {
+        let by_section = vec![0.0; self.material.sections.len()];
+        let mut said = Said { pairs: Pairs::default(), by_section, seconds: 0.0 };
+        (0..chosen.len()).filter(|&at| chosen[at]).for_each(|index| self.say(index, &mut said));
+        said
+    }
+
+    /// With `skip`, a piece that does not fit gives way to smaller ones.
+    fn take(&self, mut chosen: Vec<bool>, budget: f32, skip: bool) -> Vec<bool> {
         let pieces = &self.material.pieces;
-        let mut said = Said {
-            pairs: Pairs::default(),
-            by_section: vec![0.0; self.material.sections.len()],
-            seconds: 0.0,
-        };
-        (0..pieces.len())
-            .filter(|&index| chosen[index])
-            .for_each(|index| self.say(index, &mut said));
+        let mut said = self.said(&chosen);
 
         // A piece's worth only falls as others are taken, so a stale entry is an upper bound.
         let entry = |index: usize, said: &Said| {
@@ -76,18 +90,25 @@ impl<'a> Ranking<'a> {
         };
         let open = (0..pieces.len()).filter(|&index| !chosen[index]);
         let mut queue: BinaryHeap<_> = open.map(|index| entry(index, &said)).collect();
-        let mut waiting = BTreeMap::<usize, Vec<usize>>::new();
+        let (mut waiting, mut least) = (BTreeMap::<usize, Vec<usize>>::new(), 0.0f32);
         while let Some((_, std::cmp::Reverse(index))) = queue.pop() {
             if let Some(&need) = pieces[index].needs.iter().find(|&&need| !chosen[need]) {
                 waiting.entry(need).or_default().push(index);
                 continue;
             }
-            if said.seconds > 0.0 && said.seconds + self.cost(index, &said) > budget {
-                continue;
-            }
             let fresh = entry(index, &said);
             if queue.peek().is_some_and(|next| *next > fresh) {
                 queue.push(fresh);
+                continue;
+            }
+            let (worth, cost) = (self.worth(index, &said), self.cost(index, &said));
+            let fits = said.seconds == 0.0 || said.seconds + cost <= budget;
+            if worth < least || !fits && !skip {
+                break;
+            }
+            if !fits {
+                // A few spare seconds are better left silent than filled with something trivial.
+                least = least.max(if cost < SHORT_PIECE_SECONDS { worth * 0.6 } else { 0.0 });
                 continue;
             }
             chosen[index] = true;

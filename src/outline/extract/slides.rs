@@ -3,11 +3,13 @@
 use super::gist::{defined, figures, gist, statement};
 use super::lists::{self, subtitle};
 use super::speech;
+use crate::documents::numerals::han;
 use crate::outline::material::{Body, Piece, Section};
 use crate::outline::words::{bare, clauses, clip, closed, count};
 use crate::outline::{Layout, Quote, Slide, trace};
 
 pub const POINT: usize = 40;
+pub const CONTINUED: &str = "（续";
 const MOST_POINTS: usize = 4;
 pub const SLIDE_CHARACTERS: usize = 130;
 /// Up to this much may be said beside a list or a table without being shown.
@@ -70,8 +72,29 @@ pub fn of_section(section: &Section, title: &str, pieces: &[&Piece]) -> Vec<Slid
         }
         slides.append(&mut made);
     }
-    slides.iter_mut().filter(|slide| slide.title.is_empty()).for_each(|s| s.title = title.into());
+    entitle(&mut slides, title);
     slides
+}
+
+/// Untitled slides take the section's title, numbered if there are several. The rest of a divided
+/// list takes the title of its start, which is how a deck knows to go on counting.
+fn entitle(slides: &mut [Slide], title: &str) {
+    let several = slides.iter().filter(|slide| slide.title.is_empty()).count() > 1;
+    let divided = slides.iter().any(|slide| slide.title.starts_with(CONTINUED));
+    let (mut number, mut last) = (0, String::new());
+    for slide in slides {
+        if slide.title.starts_with(CONTINUED) {
+            slide.title.insert_str(0, &last);
+            continue;
+        }
+        if slide.title.is_empty() {
+            number += 1;
+            let numbered = several && !(divided && number == 1);
+            slide.title =
+                if numbered { format!("{title}（{}）", han(number)) } else { title.into() };
+        }
+        last.clone_from(&slide.title);
+    }
 }
 
 fn caption_words(caption: &str) -> String {
