@@ -51,7 +51,7 @@ fn every_character_speaks_and_comes_back_to_rest() {
 fn nothing_changes_outside_the_part_that_is_reported() {
     let folder = folder();
     let presenter = presenter(&AvatarSettings::default(), folder.path()).unwrap();
-    let speech = speech(&", ma fu ni xue tong ba de wu yi shi hao ,".repeat(2).replace(",,", ","));
+    let speech = speech(&", ma fu ni xue tong ba de wu yi shi hao ".repeat(2));
     let mut performance = presenter.perform(&speech, SMALL, Shape::Panel).unwrap();
     let mut before = performance.next_frame().unwrap().unwrap().clone();
     let mut smallest = u32::MAX;

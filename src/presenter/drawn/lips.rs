@@ -11,6 +11,8 @@ use crate::units::Samples;
 
 /// A silence of fewer frames is the closure of a consonant, not a pause.
 const SHORTEST_PAUSE: usize = 3;
+/// Lips take their shape a little before the sound comes.
+const LEAD: Samples = Samples::from_millis(18);
 /// A shorter syllable has no time for a third shape.
 const LONG_SYLLABLE: Samples = Samples::from_millis(260);
 
@@ -44,7 +46,7 @@ pub fn follow(sounds: &[(Range<Samples>, Sound)], levels: &[f32]) -> Vec<Mouth> 
             Sound::English(phonemes) => phonemes.chars().filter_map(of_phoneme).collect(),
         };
         let total: u64 = phases.iter().map(|(_, weight)| weight).sum();
-        let moment = |weight: u64| span.start + Samples(length.0 * weight / total);
+        let moment = |weight: u64| span.start + Samples(length.0 * weight / total) - LEAD;
         let mut passed = 0;
         for (mouth, weight) in phases {
             let (start, end) = (moment(passed), moment(passed + weight));

@@ -18,7 +18,7 @@ const BREATH: f32 = 105.0;
 const TURN: usize = 18;
 const NOD: usize = 16;
 /// The head is redrawn for its own sake once it lags this far behind its path.
-const LAG: f32 = 0.3;
+const LAG: f32 = 0.17;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Eyes {
@@ -169,6 +169,6 @@ mod tests {
         assert!(count(|a, b| a.posture.nod == 0.0 && b.posture.nod > 0.0) >= 15);
         assert!(count(|a, b| a.posture.breath < 1.0 && b.posture.breath == 1.0) >= 12);
         assert_eq!(count(|a, b| a.posture.distance(b.posture) > 0.65), 0);
-        assert!(count(|a, b| a != b) < poses.len() / 2);
+        assert!(count(|a, b| a != b) < poses.len() * 6 / 10);
     }
 }

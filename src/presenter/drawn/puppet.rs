@@ -17,8 +17,8 @@ use crate::presenter::card::Card;
 use crate::presenter::style::Colour;
 use crate::units::{Rect, Size};
 
-const NOD: f32 = 0.014;
-const TURN: f32 = 0.007;
+const NOD: f32 = 0.018;
+const TURN: f32 = 0.009;
 const BROWS: f32 = 0.011;
 const BREATH: f32 = 0.007;
 const TILT_DEGREES: f32 = 1.7;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::vec;
 
-use image::{Pixel, RgbaImage};
+use image::RgbaImage;
 
 use super::screen::Keyer;
 use crate::canvas::Shape;
@@ -101,13 +101,14 @@ impl Performer for Film {
             let cut_out = keyer.is_some() && self.shape == Shape::Corner;
             (keyer, (!cut_out).then(|| Card::new(self.size, self.shape, self.style.backdrop)))
         });
-        for pixel in self.picture.pixels_mut() {
-            if let Some(keyer) = keyer {
-                keyer.key(pixel);
-            }
-            let opacity = pixel[3];
-            if opacity < 255 {
-                pixel.apply_without_alpha(|part| share(part, opacity));
+        if let Some(keyer) = keyer {
+            keyer.key(&mut self.picture);
+        }
+        for pixel in self.picture.as_chunks_mut::<4>().0 {
+            match *pixel {
+                [.., 255] => {}
+                [.., 0] => *pixel = [0; 4],
+                [r, g, b, a] => *pixel = [share(r, a), share(g, a), share(b, a), a],
             }
         }
         if let Some(card) = card {
