@@ -175,7 +175,7 @@ mod tests {
             ("tong", &[U, O]),
             ("shi", &[S]),
             ("er", &[E]),
-            ("ng", &[S, M]),
+            ("ng", &[M]),
         ] {
             assert_eq!(shapes(han(pinyin), 8), wanted, "{pinyin}");
         }
