@@ -69,14 +69,14 @@ mod tests {
 
     #[test]
     fn rare_characters_have_real_glyphs() {
-        assert_eq!(missing_glyphs("𠮷镕喆①㎡→😀✅⚠️ǚ℃Ω∑한あ𬭊\n"), []);
+        assert!(missing_glyphs("𠮷镕喆①㎡→😀✅⚠️ǚ℃Ω∑한あ𬭊\n").is_empty());
         assert_eq!(missing_glyphs("a\u{e123}\u{e123}"), ['\u{e123}']);
     }
 
     #[test]
     fn every_han_character_of_gbk_is_there() {
         let han: String = ('\u{4e00}'..='\u{9fa5}').collect();
-        assert_eq!(missing_glyphs(&han), []);
+        assert!(missing_glyphs(&han).is_empty());
     }
 
     #[test]

@@ -191,20 +191,36 @@ fn emf(records: &[Vec<u8>]) -> Vec<u8> {
     [emf_record(1, &header, &[]), records.concat(), emf_record(14, &[0, 0, 20], &[])].concat()
 }
 
-/// A green ellipse, wrapped in EMF+ records as Word wraps a drawing.
+fn plus(records: &[Vec<u8>]) -> Vec<u8> {
+    let records = records.concat();
+    emf_record(70, &[4 + records.len() as u32, u32::from_le_bytes(*b"EMF+")], &records)
+}
+
+/// A record's flags are the high half of its kind.
+fn plus_record(kind: u32, numbers: &[u32], tail: &[u8]) -> Vec<u8> {
+    emf_record(kind, &[&[(numbers.len() * 4 + tail.len()) as u32], numbers].concat(), tail)
+}
+
+/// A green ellipse and the WMF, wrapped as Word wraps a drawing that has an equation in it.
 fn wrapped_emf() -> Vec<u8> {
+    const VERSION: u32 = 0xDBC0_1002;
+    let mut equation = [0xD7, 0xCD, 0xC6, 0x9A, 0, 0, 0, 0, 0, 0, 200, 0, 100, 0, 0, 9].to_vec();
+    equation.extend([0; 8].into_iter().chain(wmf()));
+    equation.resize(equation.len().next_multiple_of(4), 0);
+    let place = [0.0, 0.0, 200.0, 100.0, 50.0, 25.0, 100.0, 50.0].map(f32::to_bits);
     let inner = emf(&[
+        plus(&[plus_record(0x0001_4001, &[VERSION, 1, 96, 96], &[])]),
+        plus(&[plus_record(0x4004, &[], &[])]),
         emf_record(39, &[1, 0, 0x60C040, 0], &[]),
         emf_record(37, &[1], &[]),
         emf_record(42, &[10, 10, 190, 90], &[]),
+        plus(&[
+            plus_record(0x0501_4008, &[VERSION, 2, 2, equation.len() as u32 - 24], &equation),
+            plus_record(0x0001_401A, &[&[u32::MAX, 2], &place[..]].concat(), &[]),
+        ]),
     ]);
-    let object = emf_record(
-        0x0501_4008,
-        &[16 + inner.len() as u32, 0xDBC0_1002, 2, 3, inner.len() as u32],
-        &inner,
-    );
-    let plus = [object, emf_record(0x0001_401B, &[0], &[])].concat();
-    emf(&[emf_record(70, &[4 + plus.len() as u32, u32::from_le_bytes(*b"EMF+")], &plus)])
+    let object = plus_record(0x0501_4008, &[VERSION, 2, 4, inner.len() as u32], &inner);
+    emf(&[plus(&[object, plus_record(0x0001_401B, &[], &[])])])
 }
 
 #[test]

@@ -51,13 +51,12 @@ impl<'a> Body<'a> {
         let source = shape.element().find("txBody")?;
         let bodies = || shape.lineage.iter().filter_map(|element| element.find("txBody"));
         let properties = Cascade(bodies().filter_map(|body| body.find("bodyPr")).collect());
-        let master = shape.role().and_then(|role| {
-            slide.master.root.find(match role {
-                "title" => "txStyles/titleStyle",
-                "body" => "txStyles/bodyStyle",
-                _ => "txStyles/otherStyle",
-            })
-        });
+        // Footers, like plain text boxes, go by the deck's default style.
+        let master = match shape.role() {
+            Some("title") => slide.master.root.find("txStyles/titleStyle"),
+            Some("body") => slide.master.root.find("txStyles/bodyStyle"),
+            _ => None,
+        };
         let lists = bodies().map(|body| body.find("lstStyle").unwrap_or(body)).chain(master);
         let font = shape.lineage.iter().find_map(|element| element.find("style/fontRef"));
         Some(Self {
