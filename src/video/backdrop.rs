@@ -1,4 +1,4 @@
-//! What shows around a slide that does not fill the frame: a deep blue, and the slide's shadow.
+//! What shows around a slide that does not fill the frame: a slate blue, and the slide's shadow.
 
 use image::RgbaImage;
 
@@ -7,8 +7,8 @@ use crate::canvas::Stage;
 use crate::units::{Rect, Size};
 
 /// Dark enough for a white slide to stand out, and light enough for a presenter's dark hair.
-const TOP: [f32; 3] = [66.0, 88.0, 124.0];
-const BOTTOM: [f32; 3] = [34.0, 48.0, 76.0];
+const TOP: [f32; 3] = [78.0, 92.0, 116.0];
+const BOTTOM: [f32; 3] = [38.0, 47.0, 66.0];
 /// How far the shadow reaches, as a share of the frame's height, and how dark it is at the edge.
 const REACH: f32 = 0.03;
 const DEPTH: f32 = 0.5;

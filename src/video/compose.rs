@@ -76,7 +76,7 @@ impl<'a> Composer<'a> {
             cues: shot.cues,
             band: stage.subtitles,
             subtitle: None,
-            label: shot.label.then(|| lettering::label(&scenery.picture)),
+            label: shot.label.then(|| lettering::label(&scenery.picture, stage.presenter)),
             scenery,
             picture: RgbaImage::new(stage.frame.width, stage.frame.height),
             yuv: Yuv::new(stage.frame),

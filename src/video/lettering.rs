@@ -42,8 +42,8 @@ pub fn subtitle(text: &str, band: Rect) -> Lettering {
     Lettering { place: paint::placed(&picture, x, y), picture }
 }
 
-/// "AI生成", in whichever top corner of `frame` has less on it.
-pub fn label(frame: &RgbaImage) -> Lettering {
+/// "AI生成", in whichever top corner of `frame` has less on it, and never on the presenter.
+pub fn label(frame: &RgbaImage, presenter: Option<Rect>) -> Lettering {
     let size = frame.width().min(frame.height()) as f32 * LABEL;
     let picture = plate("AI生成", size);
     let margin = (size / 3.0) as u32;
@@ -53,7 +53,8 @@ pub fn label(frame: &RgbaImage) -> Lettering {
         let sharp = |pair: &&[[u8; 4]]| pair[0][1].abs_diff(pair[1][1]) > 24;
         paint::rows(frame, place).map(|row| row.windows(2).filter(sharp).count()).sum()
     };
-    let place = if edges(left) + (size as usize) < edges(right) { left } else { right };
+    let taken = presenter.is_some_and(|place| paint::intersection(place, right).is_some());
+    let place = if taken || edges(left) + (size as usize) < edges(right) { left } else { right };
     Lettering { picture, place }
 }
 

@@ -109,7 +109,7 @@ fn opening_and_closing_clips_are_fitted_and_join_the_slides() {
     for (frame, colour) in frames.iter().zip([RED, BLUE, WHITE, RED, BLUE]) {
         assert_colour(frame.get_pixel(100, 180), colour, 8);
     }
-    assert!(frames[0].get_pixel(60, 180)[0] < 70, "the 4:3 clip was stretched");
+    assert!(frames[0].get_pixel(60, 180)[0] < 90, "the 4:3 clip was stretched");
     assert!((mp4.loudness(Frames(0)..Frames(56)).0 + 16.0).abs() <= 1.0);
 
     let song = make(&folder, "song.wav", "-f lavfi -i sine=d=1");

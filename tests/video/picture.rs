@@ -154,6 +154,16 @@ fn the_label_is_large_enough_stays_long_enough_and_avoids_a_logo() {
     assert_eq!((later, last), (first, None));
 }
 
+#[test]
+fn the_label_keeps_off_a_tall_presenter() {
+    let (size, placement) = (small().size(), Placement { shape: Shape::Panel, cover: true });
+    let stage = Stage::plan(size, size, &[], true, Some(placement));
+    let pictures = |_| Ok(flat(stage.slide.size(), [0; 3]));
+    let shot = Shot { label: true, ..Shot::still(Frames(56), &pictures) };
+    let [frame] = Mp4::of(&[silent(shot, &stage, &small())], &small()).frames([0]);
+    assert!(bounds(&frame, |_, _, pixel| pixel[0] > 160).unwrap().x < 60);
+}
+
 /// Half transparent, with a square that takes another colour on every second frame.
 struct Blinker(RgbaImage, u32);
 
