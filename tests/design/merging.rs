@@ -260,3 +260,46 @@ fn a_broken_deck_is_an_error_and_not_an_empty_one() {
     .unwrap_err();
     assert_eq!(zhike::error::Fault::of(&error).code, "bad_deck");
 }
+
+/// A crash between saving the merged deck and saving its base makes the same merge run again.
+#[test]
+fn merging_twice_changes_nothing() {
+    let (mut case, merged) = every_edit_survives(Case::new(lesson(), MANY_EDITS));
+    let original = std::mem::take(&mut case.edited);
+    for (theme, first) in [("", Some(merged)), ("工匠", None)] {
+        (case.look.theme, case.edited) = (theme.into(), original.clone());
+        case.edited = first.unwrap_or_else(|| case.merge(None).unwrap());
+        let again = case.merge(None).unwrap();
+        assert!(
+            Fingerprint::of(&again).unwrap() == Fingerprint::of(&case.edited).unwrap(),
+            "{theme}"
+        );
+    }
+}
+
+#[test]
+fn what_an_interrupted_merge_added_is_not_added_again() {
+    let mut case = Case::new(lesson(), "retype(3, '已经超载', '严重超载')");
+    case.slides.insert(4, (10_000, new_slide("大纲加的一页")));
+    case.slide(9).points.push("关好房门".into());
+    case.edited = case.merge(None).unwrap();
+    case.slide(2).title = "又改了一次".into();
+    let all = pages(&case.merge(None).unwrap());
+    assert_eq!((all.len(), all[1].title.as_str(), all[8].steps.len()), (11, "又改了一次", 5));
+    assert!(all[2].steps[2].contains("严重超载"));
+}
+
+#[test]
+fn an_edited_point_takes_its_words_and_colour_into_a_new_arrangement() {
+    let edits = "from pptx.dml.color import RGBColor\nretype(2, '电器太多', '电器过多')\nrun(2, '插头松动').font.color.rgb = RGBColor(255, 0, 0)";
+    let mut case = Case::new(lesson(), edits);
+    case.slide(2).points.push("老化：用得太久".into());
+    let merged = case.merge(None).unwrap();
+    let steps = &pages(&merged)[1].steps;
+    assert_eq!(
+        [&steps[0], &steps[2]],
+        ["过载：一个插线板带的电器过多", "接触不良：插头松动，接头处发热"]
+    );
+    let code = "print(run(2, '插头').font.color.rgb, run(2, '插头').font.size == run(2, '接触').font.size == run(2, '太久').font.size)";
+    assert_eq!(case.desk.python(&merged, code).1, "FF0000 True\n");
+}

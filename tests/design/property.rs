@@ -277,6 +277,7 @@ fn check(
 #[test]
 fn random_outlines_never_overflow_overlap_or_fade() {
     const LAYOUTS: &str = "cover agenda section bullets steps compare figures table chart timeline picture quote quiz summary bullets";
+    // DESIGN_SEEDS=200 makes a longer search.
     let seeds = std::env::var("DESIGN_SEEDS").map_or(14, |count| count.parse().unwrap());
     let (desk, mut least, mut count) = (Desk::new(), f32::MAX, 0);
     for seed in 0..seeds {

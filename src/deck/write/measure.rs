@@ -26,7 +26,7 @@ fn ems(character: char, bold: bool) -> f32 {
     match character {
         ' ' => 0.3,
         '!'..='~' => {
-            let all = || ('!'..='~').map(|c| measured(c) * LATIN_SLACK).collect();
+            let all = || ('!'..='~').map(|c| measured(c)).collect();
             ASCII[usize::from(bold)].get_or_init(all)[character as usize - '!' as usize]
         }
         '\u{3000}'..='\u{9fff}' | '\u{ff01}'..='\u{ff5e}' => 1.0,
@@ -45,7 +45,17 @@ struct Line {
 }
 
 impl Measured {
+    /// With room for the widest way in which any program sets it.
     fn of(paragraph: &Paragraph) -> Self {
+        Self::with_slack(paragraph, LATIN_SLACK, SCRIPT_GAP)
+    }
+
+    fn widest_word(&self) -> f32 {
+        let words = self.0.split_inclusive(|(_, breaks)| *breaks);
+        words.map(|word| word.iter().map(|(width, _)| width).sum()).fold(0.0, f32::max)
+    }
+
+    fn with_slack(paragraph: &Paragraph, latin_slack: f32, script_gap: f32) -> Self {
         let whole: String = paragraph.runs.iter().map(|(text, _)| text.as_str()).collect();
         let mut breaks = unicode_linebreak::linebreaks(&whole).map(|(end, _)| end).peekable();
         let (mut end, mut was_latin, mut all) = (0, None, Vec::new());
@@ -53,8 +63,10 @@ impl Measured {
             for character in text.chars() {
                 end += character.len_utf8();
                 let latin = character.is_ascii();
-                let gap = if was_latin.replace(latin) == Some(!latin) { SCRIPT_GAP } else { 0.0 };
-                let width = (ems(character, font.bold) + gap) * font.size;
+                let gap = if was_latin.replace(latin) == Some(!latin) { script_gap } else { 0.0 };
+                let width = (ems(character, font.bold) * if latin { latin_slack } else { 1.0 }
+                    + gap)
+                    * font.size;
                 all.push((width, breaks.next_if_eq(&end).is_some()));
             }
         }
@@ -100,9 +112,22 @@ impl Text {
         self.paragraphs.iter().map(width).fold(0.0, f32::max) + 2.0
     }
 
+    /// The least width at which no word is cut in two.
+    pub fn widest_word(&self) -> f32 {
+        let width = |p: &Paragraph| Measured::of(p).widest_word() + p.indent();
+        self.paragraphs.iter().map(width).fold(0.0, f32::max) + 2.0
+    }
+
+    /// A word that is cut may overhang its line by half a character, which is then kept free.
+    fn overhang(&self, width: f32) -> f32 {
+        let em = self.paragraphs.iter().map(Paragraph::size).fold(0.0, f32::max);
+        if self.widest_word() > width { em / 2.0 } else { 0.0 }
+    }
+
     fn wrapped(&self, width: f32) -> impl Iterator<Item = (&Paragraph, Vec<Line>)> {
         // A point is held back, for a line that would fit only just.
-        self.paragraphs.iter().map(move |p| (p, Measured::of(p).lines(width - p.indent() - 1.0)))
+        let width = width - self.overhang(width) - 1.0;
+        self.paragraphs.iter().map(move |p| (p, Measured::of(p).lines(width - p.indent())))
     }
 
     pub fn line_count(&self, width: f32) -> usize {
@@ -127,19 +152,28 @@ impl Text {
     /// leaves the words as they are.
     pub fn narrowing(&self, width: f32) -> f32 {
         let count = self.line_count(width);
-        if count == self.paragraphs.len() {
-            return 0.0;
+        let word = self.widest_word();
+        if count == self.paragraphs.len() || word > width {
+            return self.overhang(width);
         }
-        let costs: Vec<_> = self.paragraphs.iter().map(break_costs).collect();
+        let exact = |p| (Measured::with_slack(p, 1.0, 0.0), break_costs(p), p.indent());
+        let exact: Vec<_> = self.paragraphs.iter().map(exact).collect();
         let cost = |width: &f32| -> usize {
-            let paragraphs = self.wrapped(*width).zip(&costs);
-            paragraphs.map(|((_, lines), costs)| raggedness(&lines, costs, self.align)).sum()
+            let each = exact.iter().map(|(measured, costs, indent)| {
+                // A line that is full to the last point may break either way.
+                let rooms = [-1.0, 1.0].map(|margin| width - indent + margin);
+                rooms
+                    .map(|room| raggedness(&measured.lines(room), costs, self.align))
+                    .iter()
+                    .sum::<usize>()
+            });
+            each.sum()
         };
         let em = self.paragraphs.iter().map(Paragraph::size).fold(f32::MAX, f32::min);
         // A long passage should fill its box.
         let least = if count > self.paragraphs.len() + 3 { width - 3.0 * em } else { width / 3.0 };
         let widths = (0..48).map(|step| width - step as f32 * em / 2.0);
-        let widths = widths.take_while(|w| *w > least && self.line_count(*w) == count);
+        let widths = widths.take_while(|w| *w > least.max(word) && self.line_count(*w) == count);
         width - widths.min_by_key(cost).unwrap_or(width)
     }
 }
@@ -167,7 +201,8 @@ fn raggedness(lines: &[Line], costs: &[usize], align: Align) -> usize {
         costs.get(*end - 1)
     });
     let uneven = first.characters.abs_diff(last.characters);
-    ends.sum::<usize>()
+    10 * full.len()
+        + ends.sum::<usize>()
         + if last.characters < 3 { 20 * (3 - last.characters) } else { 0 }
         + if align == Align::Centre && full.len() == 1 { uneven } else { 0 }
 }

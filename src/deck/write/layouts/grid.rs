@@ -11,6 +11,11 @@ pub const MOST_POINTS: usize = 8;
 
 /// The points' own icons, if every one of them has one.
 pub fn icons(points: &[Point]) -> Option<Vec<Mark>> {
+    // Articles of a law have numbers of their own, which others beside them would confuse.
+    if points.iter().all(|point| point.lead.starts_with('第') && point.lead.ends_with(['条', '款']))
+    {
+        return Some(vec![Mark::Icon(Icon::known("scales")); points.len()]);
+    }
     // A word somewhere in a long sentence says little about what the sentence means.
     let brief = |point: &Point| point.text.chars().count() <= 26;
     let icons =
@@ -41,7 +46,12 @@ pub fn best_size(
         sizes(largest, least).filter_map(|size| Some((size, texts(size)?))).filter(airy);
     let first = fitting.next()?;
     let smaller: Vec<_> = fitting.take(3).filter(|(size, _)| *size >= super::COMFORTABLE).collect();
-    let lines = |texts: &[Text]| texts.iter().map(|text| text.line_count(width)).max();
+    let lines = |texts: &[Text]| {
+        let wraps = |text: &Text, width| text.line_count(width) - text.paragraphs.len();
+        // Lines that are all full leave no choice of where to break them.
+        let full = |text: &Text| (1..wraps(text, width - 30.0)).contains(&wraps(text, width));
+        (texts.iter().map(|text| wraps(text, width)).max(), texts.iter().any(full))
+    };
     std::iter::once(first).chain(smaller).map(|(_, texts)| texts).min_by_key(|texts| lines(texts))
 }
 
@@ -140,7 +150,7 @@ pub fn upright(
         let brief = |(text, point): (&Text, &Point)| {
             let lead =
                 Point { text: "", ..*point }.stacked(font, sheet.palette.ink).line_count(room);
-            lead <= 1 && text.line_count(room) - lead <= most
+            lead <= 1 && text.widest_word() <= room && text.line_count(room) - lead <= most
         };
         let brief = texts.iter().zip(points).all(brief);
         (brief && above + tallest(&texts) + 28.0 <= area.h).then_some(texts)

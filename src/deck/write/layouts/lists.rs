@@ -53,7 +53,8 @@ fn widest(sheet: &Sheet, points: &[Point]) -> f32 {
 
 /// A banner is worth its room beside a few points, unless it alone makes one of them wrap.
 fn spares_banner(sheet: &Sheet, area: Frame, points: &[Point]) -> bool {
-    points.len() <= 5 && !(area.w * 0.75 - 132.0..area.w - 116.0).contains(&widest(sheet, points))
+    let (widest, beside) = (widest(sheet, points), area.w * 0.75 - 132.0);
+    points.len() <= 5 && widest < 1.9 * beside && !(beside..area.w - 116.0).contains(&widest)
 }
 
 /// Many short points would leave the right half of one column empty.
@@ -65,12 +66,21 @@ fn in_two_columns(sheet: &Sheet, area: Frame, points: &[Point]) -> bool {
 fn statement(sheet: &mut Sheet, area: Frame, point: Point) -> Option<()> {
     let set = |sheet: &mut Sheet, card: Frame, least| {
         let (palette, words) = (sheet.palette, card.inset(32.0, 16.0));
-        let text = |size| point.stacked(Font::body(size, palette.ink), palette.primary);
+        let motto = point.lead.is_empty() && point.text.chars().count() <= 24;
+        let font = |size| {
+            if motto {
+                Font::heading(size + 12.0, palette.primary)
+            } else {
+                Font::body(size, palette.ink)
+            }
+        };
+        let text = |size| point.stacked(font(size), palette.primary);
         let airy = |text: &Text| {
-            text.paragraphs.last().is_none_or(|p| p.size() <= 26.0) || text.line_count(words.w) <= 4
+            text.paragraphs.last().is_none_or(|p| p.size() <= 26.0)
+                || text.line_count(words.w) <= if motto { 2 } else { 4 }
         };
         let text = sizes(40.0, least).map(text).find(|text| text.fits(words) && airy(text))?;
-        let align = if text.width() <= words.w { Align::Centre } else { Align::Left };
+        let align = if motto || text.width() <= words.w { Align::Centre } else { Align::Left };
         sheet.card(card, palette.primary, Edge::None);
         sheet.reveal("要点", words, text.aligned(align))
     };
@@ -174,7 +184,10 @@ pub fn summary(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
     sheet.panel("卡片", area, fill);
     sheet.choose(&[
         &|sheet, least| {
-            (points.len() <= 5 && least > SMALLEST).then_some(())?;
+            (least > SMALLEST
+                && widest(sheet, points) <= area.w * 0.73 - 140.0
+                && points.len() <= 5)
+                .then_some(())?;
             let (words, corner) = area.cut_left(area.w * 0.73, 0.0);
             let side = (corner.w - 36.0).min(corner.h * 0.7);
             sheet.glyph(
@@ -182,7 +195,7 @@ pub fn summary(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
                 sheet.icon,
                 on_fill.faded(22),
             );
-            list(sheet, words.inset(8.0, 0.0), 1, least.max(28.0))
+            list(sheet, words.inset(8.0, 0.0), 1, least)
         },
         &|sheet, least| in_two_columns(sheet, area, points).then(|| list(sheet, area, 2, least))?,
         &|sheet, least| list(sheet, area, 1, least),

@@ -7,7 +7,7 @@ use crate::deck::write::measure::{SMALLEST, sizes};
 use crate::deck::write::palette::Colour;
 use crate::deck::write::picture::Picture;
 use crate::deck::write::scene::{
-    Align, Anchor, Content, Font, Frame, Paragraph, Role, Shape, Text,
+    Align, Anchor, Content, Font, Form, Frame, Paragraph, Role, Shape, Text,
 };
 use crate::outline::Slide;
 
@@ -113,7 +113,12 @@ fn logo(sheet: &mut Sheet, picture: &Picture, title: Frame, align: Align) {
     let size = Frame::new(0.0, 0.0, 260.0, height).fitted(picture.aspect);
     let x = if align == Align::Centre { title.centred(size.w, 0.0).x } else { title.x + 8.0 };
     let frame = Frame { x, y: (title.y - size.h - 10.0).clamp(8.0, 36.0), ..size };
-    sheet.panel("校徽底色", frame.inset(-8.0, -6.0), Colour::WHITE);
+    sheet.paint(
+        "校徽底色",
+        frame.inset(-8.0, -6.0),
+        Form::Preset("roundRect", Some(8.0)),
+        Colour::WHITE,
+    );
     sheet.add(
         "校徽",
         Shape {

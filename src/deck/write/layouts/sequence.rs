@@ -28,7 +28,14 @@ pub fn steps(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
     };
     let led = points.iter().all(|point| !point.lead.is_empty());
     sheet.choose(&[
-        &|sheet, least| across(sheet, area, points, (least - 2.0).max(SMALLEST)),
+        &|sheet, least| {
+            across(
+                sheet,
+                area,
+                points,
+                if points.len() > 3 { (least - 2.0).max(SMALLEST) } else { least },
+            )
+        },
         &|sheet, least| (led && points.len() <= 3).then(|| down(sheet, true, least))?,
         &|sheet, least| down(sheet, false, least),
     ])
@@ -112,7 +119,9 @@ fn time_across(sheet: &mut Sheet, area: Frame, points: &[Point], least: f32) -> 
     let tallest =
         |texts: &[Text]| texts.iter().map(|text| text.height(room)).fold(0.0, f32::max) + 24.0;
     let texts = grid::best_size(28.0, least, room, |size| {
-        Some(events(sheet, points, size)).filter(|texts| tallest(texts) + 104.0 <= inner.h)
+        Some(events(sheet, points, size)).filter(|texts| {
+            tallest(texts) + 104.0 <= inner.h && texts.iter().all(|text| text.widest_word() <= room)
+        })
     })?;
     let block = inner.centred(inner.w, (tallest(&texts) + 140.0).max(250.0).min(inner.h));
     let (above, rest) = block.cut_top(52.0, 0.0);

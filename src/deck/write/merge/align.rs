@@ -25,8 +25,30 @@ pub fn pair<T>(base: &[T], other: &[T], score: impl Fn(&T, &T) -> u32) -> Vec<Op
     found
 }
 
-/// WPS and PowerPoint keep a slide's id, but LibreOffice renumbers, so content outweighs it.
-pub fn slide_likeness(base: &SlidePrint, edited: &SlidePrint) -> u32 {
+/// What the id alone is worth in [`slide_likeness`].
+const SAME_ID: u32 = 15;
+
+/// WPS and PowerPoint keep a slide's id, but LibreOffice renumbers. So content outweighs the id,
+/// which pairs a wholly rewritten slide only in a deck whose other ids have held.
+pub fn pair_slides(base: &[SlidePrint], edited: &[SlidePrint]) -> Vec<Option<usize>> {
+    let above = |least| {
+        pair(base, edited, |a, b| {
+            Some(slide_likeness(a, b)).filter(|score| *score >= least).unwrap_or(0)
+        })
+    };
+    let by_content = above(SAME_ID + 1);
+    let held = base
+        .iter()
+        .zip(&by_content)
+        .all(|(slide, found)| found.is_none_or(|index| edited[index].id == slide.id));
+    if held { above(SAME_ID) } else { by_content }
+}
+
+pub fn same_slide(generated: &SlidePrint, edited: &SlidePrint) -> bool {
+    generated.id == edited.id && slide_likeness(generated, edited) > SAME_ID
+}
+
+fn slide_likeness(base: &SlidePrint, edited: &SlidePrint) -> u32 {
     let title = |slide: &SlidePrint| {
         slide.shapes.iter().find(|shape| shape.kind == Kind::Title).map(|shape| shape.text)
     };
@@ -38,11 +60,10 @@ pub fn slide_likeness(base: &SlidePrint, edited: &SlidePrint) -> u32 {
         .iter()
         .filter(|shape| edited.shapes.iter().any(|other| other.text == shape.text))
         .count();
-    let score = 15 * u32::from(base.id == edited.id)
+    SAME_ID * u32::from(base.id == edited.id)
         + 20 * u32::from(title(base) == title(edited))
         + 20 * u32::from(base.notes == edited.notes && base.notes != 0)
-        + (30 * shared / words.len().max(1)) as u32;
-    if score >= 15 { score } else { 0 }
+        + (30 * shared / words.len().max(1)) as u32
 }
 
 /// Any of its name, its words and its place identifies a shape that the teacher has worked on.
@@ -65,21 +86,26 @@ pub fn generated_likeness(base: &ShapePrint, generated: &ShapePrint) -> u32 {
 }
 
 /// Every item of the three decks; `counts` are the lengths of the edited and the generated one.
+/// `twins` says whether an item new in the one is the very item that is new in the other.
 pub fn trios(
     edited: &[Option<usize>],
     generated: &[Option<usize>],
     counts: (usize, usize),
+    twins: impl Fn(usize, usize) -> bool,
 ) -> Vec<Trio> {
     let old = (0..edited.len()).map(|i| Trio {
         base: Some(i),
         edited: edited[i],
         generated: generated[i],
     });
-    let theirs = (0..counts.0).map(Some).filter(|i| !edited.contains(i));
-    let ours = (0..counts.1).map(Some).filter(|i| !generated.contains(i));
-    old.chain(theirs.map(|edited| Trio { edited, ..Trio::default() }))
-        .chain(ours.map(|generated| Trio { generated, ..Trio::default() }))
-        .collect()
+    let mut all: Vec<_> = old.collect();
+    let mut ours: Vec<_> = (0..counts.1).filter(|i| !generated.contains(&Some(*i))).collect();
+    for own in (0..counts.0).filter(|i| !edited.contains(&Some(*i))) {
+        let twin = ours.iter().position(|other| twins(own, *other)).map(|index| ours.remove(index));
+        all.push(Trio { base: None, edited: Some(own), generated: twin });
+    }
+    all.extend(ours.into_iter().map(|own| Trio { generated: Some(own), ..Trio::default() }));
+    all
 }
 
 /// The items that all three decks hold, in the order of one of them.

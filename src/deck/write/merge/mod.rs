@@ -39,7 +39,8 @@ pub struct Conflict {
 
 /// `base` is the fingerprint of the deck last generated, of which `edited` is the teacher's copy;
 /// the base of the next merge is the fingerprint of `generated`. Slides come out under their
-/// generated ids. Conflicts are returned unless `prefer` settles them.
+/// generated ids. Conflicts are returned unless `prefer` settles them. Merging the result again
+/// changes nothing.
 pub fn merge(
     base: &Fingerprint,
     edited: &[u8],
@@ -61,7 +62,14 @@ pub fn merge(
         conflicts: Vec::new(),
         new_master: false,
     };
-    merger.merge(base)?;
+    // After a crash the deck may already hold this merge, though the base was never updated.
+    let editions =
+        [&theirs, &ours].map(|deck| properties::edition(&deck.package).map(|own| own.text));
+    let done = editions[0].is_some()
+        && editions[0] == editions[1]
+        && ours.print.ai_label == theirs.print.ai_label;
+    merger.merge(if done { &ours.print } else { base })?;
+    properties::set_edition(&mut merger.graft.package, properties::edition(&ours.package))?;
     if prefer.is_none() && !merger.conflicts.is_empty() {
         return Ok(Err(merger.conflicts));
     }
@@ -88,10 +96,14 @@ impl Merger<'_> {
 
     fn merge(&mut self, base: &Fingerprint) -> Result<()> {
         let (theirs, ours) = (&self.edited.print, &self.generated.print);
-        let in_edited = align::pair(&base.slides, &theirs.slides, align::slide_likeness);
+        let in_edited = align::pair_slides(&base.slides, &theirs.slides);
         let in_generated = align::pair(&base.slides, &ours.slides, |a, b| u32::from(a.id == b.id));
-        let trios =
-            align::trios(&in_edited, &in_generated, (theirs.slides.len(), ours.slides.len()));
+        let trios = align::trios(
+            &in_edited,
+            &in_generated,
+            (theirs.slides.len(), ours.slides.len()),
+            |e, g| align::same_slide(&ours.slides[g], &theirs.slides[e]),
+        );
         self.choose_master(base, &trios);
         let (reordered, clash) = align::reordered(&trios);
         let follow_generated =
@@ -160,7 +172,16 @@ impl Merger<'_> {
                 return back.then(|| self.graft.slide(generated)).transpose();
             }
             (None, None, Some(generated)) => return self.graft.slide(generated).map(Some),
-            (None, Some(edited), _) => self.rehome(edited)?,
+            (None, Some(edited), Some(generated)) => {
+                let differs = ours.print.slides[generated].is_edited(&theirs.print.slides[edited]);
+                if !differs
+                    || self.settle(Some(edited), "大纲和课件里都新加的这一页") == Side::Generated
+                {
+                    return self.graft.slide(generated).map(Some);
+                }
+                self.rehome(edited)?;
+            }
+            (None, Some(edited), None) => self.rehome(edited)?,
             (_, None, None) => {}
         }
         Ok(trio.edited.map(|edited| theirs.parts[edited].clone()))

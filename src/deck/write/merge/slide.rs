@@ -111,6 +111,7 @@ impl Merger<'_> {
             &pairs,
             &align::pair(&base.shapes, &ours.shapes, align::generated_likeness),
             (old.len(), new.len()),
+            |e, g| theirs.shapes[e].same(&ours.shapes[g]),
         );
         let mut last_id =
             root.all("cNvPr").filter_map(|own| own.number::<u32>("id")).max().map_or(1, u64::from);

@@ -15,10 +15,29 @@ const PRODUCER: &str = "zhike";
 pub fn describe(package: &mut Package, title: &str, author: &str) {
     package.part(ROOT).links.retain(|link| link.is("officeDocument"));
     package.parts.retain(|name, _| !name.starts_with("docProps/"));
-    let xml = fill(asset("core.xml"), &[("title", &escape(title)), ("author", &escape(author))]);
+    let parts = package.parts.iter().map(|(name, part)| (name, Key::of_bytes(&part.bytes)));
+    let edition = Key::of(&parts.collect::<Vec<_>>());
+    let values =
+        [("title", &*escape(title)), ("author", &escape(author)), ("edition", edition.as_str())];
+    let xml = fill(asset("core.xml"), &values);
     let part =
         package.add("docProps/core.xml", CORE_TYPE, [DECLARATION, &xml].concat().into_bytes());
     package.link(ROOT, CORE_LINK, &part);
+}
+
+/// The `dc:identifier` that names the generated file whose content this one has taken in.
+pub fn edition(package: &Package) -> Option<Element> {
+    package.xml(&package.target(ROOT, "core-properties")?).ok()?.child("identifier").cloned()
+}
+
+pub fn set_edition(package: &mut Package, edition: Option<Element>) -> Result<()> {
+    if let Some((part, mut edition)) = package.target(ROOT, "core-properties").zip(edition) {
+        let mut root = package.xml(&part)?;
+        edition.set("xmlns:dc", "http://purl.org/dc/elements/1.1/");
+        root.put(edition, &[]);
+        package.set_xml(&part, &root);
+    }
+    Ok(())
 }
 
 /// The label's record, for content with this key.
