@@ -96,11 +96,14 @@ fn price(left: &Word, right: &Word) -> u64 {
     if is_opener(last) || is_closer(first) || silent && (is_stop(first) || first == '·') {
         return NEVER;
     }
-    if left.sounds.is_empty() && left.spoken.starts_with(is_stop) {
+    if left.sounds.is_empty() && is_stop(last) && !left.spoken.trim().is_empty() {
         return if last == '、' { 70 } else { 0 };
     }
     let decorates = silent && !spaced && !is_opener(first);
-    if last.is_numeric() && is_han(first) || decorates || last == '·' {
+    let numbered = last.is_numeric() && !is_opener(first)
+        || !left.sounds.is_empty() && left.spoken.ends_with('、');
+    let in_number = !spaced && "/.:-".contains(last) && first.is_numeric();
+    if numbered || in_number || decorates || last == '·' {
         return INSIDE_TITLE;
     }
     if !is_han(last) && !is_han(first) && !is_closer(last) && !is_opener(first) {

@@ -73,7 +73,9 @@ fn undecorated(line: &str) -> String {
     let item =
         item.strip_prefix(['-', '*', '#']).filter(|rest| starts_prose(rest)).unwrap_or(&item);
     let cells = item.strip_prefix('|').and_then(|row| row.strip_suffix('|'));
-    let row = cells.map(|row| row.split('|').map(str::trim).collect::<Vec<_>>().join("，"));
+    let row = cells.map(|row| {
+        row.split('|').map(str::trim).filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join("，")
+    });
     steps.to_owned() + &without_emphasis(row.as_deref().unwrap_or(item))
 }
 

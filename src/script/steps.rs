@@ -122,7 +122,8 @@ impl<'a> Narration<'a> {
         for (step, wanted) in weigh(steps).iter().enumerate() {
             let likeness = self.likeness(wanted);
             let near = |word: usize| {
-                likeness[word.min(count)..].iter().take(LEAD_IN).fold(0.0, |a, &b| b.max(a))
+                let ahead = (word..count).take(LEAD_IN).filter(|&at| self.sentence[at] <= word);
+                ahead.map(|at| likeness[at]).fold(0.0, f32::max)
             };
             let mut row = vec![0.0; count + 1];
             for word in 0..count {

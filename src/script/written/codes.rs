@@ -29,6 +29,7 @@ const ROOMS: Words = Words(
 const NAMED: Words = Words(
     "不锈钢 铝合金 钢 芯片 定时器 单片机 系列 型 高校 院校 大学 工程 计划 端口 错误 页面 状态码 总线 接口 通信 胶 班 权限 码",
 );
+const BINARY: Words = Words("二进制 八进制 十六进制 原码 反码 补码 按位 ]原 ]反 ]补");
 const OF_A_YEAR: Words = Words("学年 年 届 级 版 款 赛季 财年");
 const DURATION: Words = Words("长达 历经 历时 距今 已有 约 近 超过 持续 寿命 延续 有");
 
@@ -58,7 +59,9 @@ pub fn read(place: &Place) -> Option<Said> {
     if !place.rest.starts_with(|c: char| c.is_ascii_digit() || "+(（".contains(c)) {
         return None;
     }
-    [telephone, heading, dotted, list_number, anniversary, name].iter().find_map(|read| read(place))
+    [telephone, binary, heading, dotted, list_number, anniversary, name]
+        .iter()
+        .find_map(|read| read(place))
 }
 
 fn telephone(place: &Place) -> Option<Said> {
@@ -68,6 +71,19 @@ fn telephone(place: &Place) -> Option<Said> {
         return None;
     }
     Some(Said::new(number.len(), dialled(number)))
+}
+
+fn binary(place: &Place) -> Option<Said> {
+    let number = Number::parse(place.rest)?;
+    let after = place.after(number.text.len());
+    let bits = number.whole.len() >= 3 && number.text.chars().all(|c| "01.".contains(c));
+    let base = BINARY.within(place.before)
+        || BINARY.within(place.clause_ahead())
+        || Words(")2 )₂ ）₂ ₂ B").starts(after) && number.whole.len() >= 4;
+    let decimal = Words("十进制 十进制的 十进制数").ends(place.subject());
+    let words = || number.text.split('.').map(digits).collect::<Vec<_>>().join("点");
+    (bits && base && !decimal && !units::follows(after))
+        .then(|| Said::new(number.text.len(), words()))
 }
 
 /// An address, a version or a section: `192.168.1.1`, `3.11.2`.
@@ -128,11 +144,10 @@ fn name(place: &Place) -> Option<Said> {
     if number.len() >= 3 && (CODED.ends(place.subject()) || explained) {
         return said(digits(number));
     }
-    let binary =
-        number.len() >= 3 && number.bytes().all(|b| b <= b'1') && place.before.contains("进制");
+
     let padded = number.len() > 1 && number.starts_with('0');
     let serial = number.len() >= 9 && !number.ends_with("000");
-    if binary || padded || serial {
+    if padded || serial {
         return said(digits(number));
     }
     if is_model(place, number) {
@@ -224,9 +239,9 @@ fn is_model(place: &Place, number: &str) -> bool {
         letters >= 2 && !leading_digits(&after[letters..]).is_empty() && !place.in_formula();
     let run = place.run_before();
     let word = Place {
-        before: place
-            .before
-            .trim_end_matches(|c: char| !is_latin(c) && c.is_ascii() && !"=+<>*(,".contains(c)),
+        before: place.before.trim_end_matches(|c: char| {
+            !is_latin(c) && c.is_ascii() && !"=+<>*(,".contains(c) || c == '—'
+        }),
         ..*place
     };
     let multiplied = run.ends_with(['x', 'X']) && run.starts_with(|c: char| c.is_ascii_digit());

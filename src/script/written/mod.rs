@@ -6,6 +6,7 @@
 mod calendar;
 mod codes;
 mod in_english;
+mod joiners;
 mod letters;
 mod numerals;
 mod place;
@@ -25,6 +26,8 @@ use crate::units::Samples;
 
 /// How many characters a reader sees on each side.
 const SIGHT: usize = 60;
+
+type Reader = fn(&Place) -> Option<Said>;
 
 pub enum Item {
     Token(Token),
@@ -127,14 +130,17 @@ impl Scanner<'_> {
         let folded = |text: &str| text.chars().map(fold).collect::<String>();
         let (before, ahead) = self.line.text.split_at(self.at);
         let formula = self.line.formulas.partition_point(|formula| formula.end <= self.at);
-        let place = Place {
+        let mut place = Place {
             before: &folded(last_chars(before, SIGHT)),
             rest: &folded(rest),
             ahead: &folded(first_chars(ahead, SIGHT)),
             in_latex: self.line.formulas.get(formula).is_some_and(|f| f.contains(&self.at)),
             language: self.language,
         };
-        let readers: &[fn(&Place) -> Option<Said>] = match self.language {
+        if place.in_english_prose() {
+            place.language = Language::English;
+        }
+        let readers: &[Reader] = match place.language {
             Language::Chinese => &[calendar::read, codes::read, quantity::read, letters::read],
             Language::English => &[in_english::read, letters::read],
         };

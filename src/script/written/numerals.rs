@@ -107,3 +107,40 @@ impl<'a> Number<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::documents::numerals::value;
+
+    #[test]
+    fn zeros_and_twos_are_said_as_people_say_them() {
+        for (number, words) in [
+            ("100000", "十万"),
+            ("100200", "十万零二百"),
+            ("20020", "两万零二十"),
+            ("1200000", "一百二十万"),
+            ("100000001", "一亿零一"),
+            ("100002000", "一亿零两千"),
+            ("1000000000000", "一万亿"),
+        ] {
+            assert_eq!(cardinal(number), words);
+        }
+    }
+
+    #[test]
+    fn any_number_reads_back_as_itself() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let digit = |_| if random.bool() { '0' } else { random.digit(10) };
+            let text: String = (0..LONGEST_CARDINAL).map(digit).collect();
+            let text = &text[random.usize(..LONGEST_CARDINAL)..];
+            let words = cardinal(text);
+            assert_eq!(value(&words), text.parse().ok(), "{text} {words}");
+            assert!(
+                !words.contains("零零") && (words == "零" || !words.ends_with('零')),
+                "{words}"
+            );
+        }
+    }
+}

@@ -2,9 +2,12 @@
 
 use super::{Doubt, Kind};
 use crate::script::Language;
-use crate::script::text::{is_han, is_latin};
+use crate::script::text::{Words, is_han, is_latin};
 
 const CLAUSE_ENDS: &str = "，。；！？：;";
+const PROSE: Words = Words(
+    "i i'm you he she it it's we they the this that there is are was were am have has will can please my your our",
+);
 const RELATIONS: [char; 4] = ['=', '≈', '≠', '≡'];
 
 /// All text is folded to half width.
@@ -86,6 +89,20 @@ impl Place<'_> {
     /// Whether `-` and `/` here are arithmetic.
     pub fn in_formula(&self) -> bool {
         self.in_latex || self.after_relation() || self.clause_ahead().contains(RELATIONS)
+    }
+
+    /// Whether this is inside an English sentence, such as an English class quotes.
+    pub fn in_english_prose(&self) -> bool {
+        let chinese = |c: char| is_han(c) || "，。；：！？（）".contains(c);
+        let around = [self.before.rsplit(chinese).next(), self.ahead.split(chinese).next()];
+        let text = around.map(Option::unwrap_or_default).concat();
+        let words = text
+            .split([' ', '“', '”', '"', ',', '.', '?', '!'])
+            .filter(|word| word.starts_with(is_latin));
+        let words: Vec<_> = words.map(str::to_lowercase).collect();
+        words.len() >= 3
+            && words.iter().any(|word| PROSE.has(word))
+            && !text.contains(['=', '(', '_'])
     }
 
     /// The letters, digits and joining signs just before, as in a model number or an address.

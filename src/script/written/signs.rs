@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::calendar::is_year;
+use super::joiners::{dash, grouping, slash};
 use super::place::{Place, Said, ends_operand, is_symbol, starts_operand};
-use super::quantity::is_operator;
 use super::{spoken, units};
 use crate::script::latex::{SUBSCRIPTS, SUPERSCRIPTS, transliterate};
 use crate::script::text::{
@@ -17,7 +16,6 @@ use crate::script::text::{
 
 const SIGNS: &str = include_str!("../../../assets/readings/signs.txt");
 const MENUS: Words = Words("点击 单击 选择 菜单 打开 依次 进入 选项卡");
-const TIME_WORDS: Words = Words("年 月 日 号 点 时 分 周一 周二 周三 周四 周五 周六 午");
 
 /// A spreadsheet's address.
 static CELL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\$?[A-Z]{1,2}\$?[0-9]"));
@@ -183,7 +181,12 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
         '>' if !between && !digit_next && MENUS.within(place.clause_before()) => pause,
         '→' if between && numbered || place.in_latex => place.say("到", "to"),
         '.' if joined || after.starts_with(is_latin) => place.say("点", "dot"),
-        '.' if after.starts_with(['/', '.']) || before.ends_with('.') => place.say("点", "dot"),
+        '.' if after.starts_with(['/', '.'])
+            || digit_next && before.ends_with(' ')
+            || before.ends_with('.') =>
+        {
+            place.say("点", "dot")
+        }
         '.' if before.ends_with(is_latin)
             && place.run_before().len() == 1
             && after.trim_start().starts_with(is_han) =>
@@ -244,14 +247,14 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
         {
             place.say("乘", "times")
         }
-        '(' | '（'
-            if after
-                .split_once([')', '）'])
-                .is_some_and(|(inner, _)| inner.contains(['+', '-'])) =>
-        {
-            ""
+        '(' | '（' => {
+            let (inner, after) = after.split_once([')', '）'])?;
+            grouping(place, before, inner, after).map(|_| "")?
         }
-        ')' | '）' => return sum_or_difference(place, after),
+        ')' | '）' => {
+            let (before, inner) = place.clause_before().rsplit_once(['(', '（'])?;
+            grouping(place, before, inner, after)?
+        }
         _ => return None,
     })
 }
@@ -267,98 +270,4 @@ fn is_tag(inner: Option<&str>) -> bool {
 
 fn is_term(inner: &str) -> bool {
     !inner.is_empty() && inner.len() <= 8 && inner.chars().all(|c| is_symbol(c) || "+-".contains(c))
-}
-
-fn dash(place: &Place, sign: char, after: &str) -> &'static str {
-    let before = place.before.trim_end();
-    let digit = |c: char| c.is_ascii_digit();
-    let digit_next = after.trim_start().starts_with(digit);
-    let clock = place.run_before().contains(':') || last_chars(before, 3).starts_with('：');
-    let dated = TIME_WORDS.ends(before)
-        && (digit_next || Words("周 下午 次日").starts(after.trim_start()))
-        || digit_next
-            && before.ends_with(digit)
-            && (clock
-                || place
-                    .run_before()
-                    .split_once(['.', '/'])
-                    .is_some_and(|(year, _)| is_year(year)));
-    match sign {
-        '-' if place.in_formula()
-            && (is_operator(place)
-                || before.ends_with(is_han) && after.trim_start().starts_with(is_han)) =>
-        {
-            place.say("减", "minus")
-        }
-        '-' if place.in_formula() && starts_operand(after) => place.say("负", "minus"),
-        // A coordinate in a machine tool's program: Z-20.
-        '-' if digit_next && Words("X Y Z U W").has(place.run_before()) => place.say("负", "minus"),
-        // 8K-12K
-        _ if digit_next
-            && before.trim_end_matches(['k', 'K']).ends_with(digit)
-            && !before.ends_with(digit) =>
-        {
-            place.say("到", "to")
-        }
-        _ if dated => place.say("到", "to"),
-        '~' if after.starts_with('/') => place.say("波浪号", "tilde"),
-        '~' if after.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == '-')
-            && before.ends_with(|c: char| c.is_alphanumeric() || c == '%') =>
-        {
-            place.say("到", "to")
-        }
-        '~' => "",
-        _ if digit_next
-            && before.ends_with(digit)
-            && Words("比分 战胜 获胜 领先").within(place.before) =>
-        {
-            "比"
-        }
-        _ if digit_next && place.before.ends_with(digit) => place.say("杠", "dash"),
-        '-' if place.before.ends_with(is_symbol) => "",
-        '-' if after.starts_with(is_latin) && !place.before.ends_with(is_han) => {
-            place.say("杠", "dash")
-        }
-        '-' if after.starts_with(is_symbol) => "",
-        _ => place.say("、", ","),
-    }
-}
-
-fn slash(place: &Place, after: &str) -> &'static str {
-    let (before, run) = (place.before, place.run_before());
-    let path = before.ends_with('~')
-        || run.starts_with(['/', '.'])
-        || run.contains(":/")
-        || run.ends_with(':')
-        || run.matches('.').count() >= 2
-        || after.starts_with(is_latin)
-            && !before.ends_with(is_symbol)
-            && !before.ends_with([')', '）'])
-            && !(before.ends_with(is_han) && place.in_formula());
-    let quoted = before.ends_with(|c| is_opener(c) || c == ' ') && after.starts_with(is_closer);
-    if path || quoted {
-        place.say("斜杠", "slash")
-    } else if place.in_formula() {
-        place.say("除以", "over")
-    } else if before.ends_with(is_latin) && after.starts_with(is_latin) {
-        ""
-    } else if before.ends_with(['元', '次', '米', '克', '转']) && units::follows(after) {
-        "每"
-    } else {
-        place.say("、", ",")
-    }
-}
-
-/// A bracket that groups is heard as in 长加宽的和乘二.
-fn sum_or_difference(place: &Place, after: &str) -> Option<&'static str> {
-    let (outside, inner) = place.clause_before().rsplit_once(['(', '（'])?;
-    let factor = |c| "×*·/÷√²³^(（)）".contains(c);
-    let grouped = after.trim_start().starts_with(factor)
-        || outside.trim_end().ends_with(|c: char| factor(c) || c.is_ascii_digit() || c == '-');
-    let last = inner.trim_start_matches('-').rfind(['+', '-'])?;
-    if !grouped || inner.contains([')', '）']) {
-        return Some(place.say("、", ","));
-    }
-    let adds = inner.trim_start_matches('-')[last..].starts_with('+');
-    Some(if adds { place.say("的和", ",") } else { place.say("的差", ",") })
 }
