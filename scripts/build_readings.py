@@ -40,13 +40,11 @@ TONES = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
 # Interjections without a vowel have no phonemes in the voice.
 VOWELLESS = {"m": "mu", "n": "en", "ng": "en", "hm": "hen", "hng": "heng", "e\u0302": "ei"}
 SUFFIXES = "子头儿们么的地得了着过不巴"
-ARPABET = dict(
-    pair.split(":")
-    for pair in (
-        "AA:ɑ AE:æ AH:ʌ AO:ɔ AW:W AY:I EH:ɛ ER:ɜɹ EY:A IH:ɪ IY:i OW:O OY:Y UH:ʊ UW:u "
-        "CH:ʧ DH:ð G:ɡ HH:h JH:ʤ NG:ŋ R:ɹ SH:ʃ TH:θ Y:j ZH:ʒ"
-    ).split()
+PHONES = (
+    "AA:ɑ AE:æ AH:ʌ AO:ɔ AW:W AY:I EH:ɛ ER:ɜɹ EY:A IH:ɪ IY:i OW:O OY:Y UH:ʊ UW:u "
+    "CH:ʧ DH:ð G:ɡ HH:h JH:ʤ NG:ŋ R:ɹ SH:ʃ TH:θ Y:j ZH:ʒ"
 )
+ARPABET = dict(pair.split(":") for pair in PHONES.split())
 
 
 def numbered(syllable: str) -> str:

@@ -10,17 +10,15 @@ mod rules;
 mod sandhi;
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 pub use dictionary::{readings, respell};
-use jieba_rs::Jieba;
 pub use pinyin::{parse_pinyin, resembles_pinyin};
 
 use super::Syllable;
 use super::text::is_han;
 use super::written::{Doubt, Kind, Token};
+use crate::canvas::JIEBA;
 
-static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 /// The model's choice is reported when it is less sure than this.
 const SURE: f32 = 0.85;
 

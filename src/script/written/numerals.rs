@@ -102,6 +102,7 @@ impl<'a> Number<'a> {
 
     pub fn chinese(&self) -> String {
         match self.decimals {
+            "" if self.whole.len() > 2 && self.whole.starts_with('0') => digits(&self.whole),
             "" => cardinal(&self.whole),
             decimals => format!("{}点{}", cardinal(&self.whole), digits(decimals)),
         }

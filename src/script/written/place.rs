@@ -88,7 +88,10 @@ impl Place<'_> {
 
     /// Whether `-` and `/` here are arithmetic.
     pub fn in_formula(&self) -> bool {
-        self.in_latex || self.after_relation() || self.clause_ahead().contains(RELATIONS)
+        let clause = [self.clause_before(), self.clause_ahead()].concat();
+        // (4-10)×10⁹ is a range of blood counts.
+        let grouped = Words(")× ×( )÷ ÷( )²").within(&clause) && !clause.contains(")×10");
+        self.in_latex || grouped || clause.contains(RELATIONS)
     }
 
     /// Whether this is inside an English sentence, such as an English class quotes.

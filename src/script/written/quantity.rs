@@ -88,12 +88,13 @@ impl<'a> Amount<'a> {
 
 /// Whether the letter after a number is only a letter, as in `2t+1`, rather than a unit.
 fn is_variable(letter: &str, after: &str, place: &Place) -> bool {
-    // 5W-30 is an oil, and q8h is said as it is written.
+    // 5W-30 is an oil, FX3U is a model, and q8h is said as it is written.
     let grade = letter == "W"
         && after.len() >= 3
         && Words("-20 -30 -40").starts(after)
         && !after[3..].starts_with(is_symbol);
-    if grade || letter == "h" && place.run_before() == "q" {
+    let model = letter == "U" && place.before.ends_with(is_latin);
+    if grade || model || letter == "h" && place.run_before() == "q" {
         return true;
     }
     if letter.len() != 1 || !letter.starts_with(|c: char| c.is_ascii_lowercase()) {

@@ -193,7 +193,12 @@ fn by_context(place: &Place, sign: char) -> Option<&'static str> {
         {
             pause
         }
-        ':' if numbered && CELL.is_match(after) => place.say("到", "to"),
+        ':' if numbered
+            && CELL.is_match(after)
+            && (!place.in_formula() || place.clause_before().contains('(')) =>
+        {
+            place.say("到", "to")
+        }
         '$' if CELL.is_match(after)
             || before.ends_with(|c: char| c.is_ascii_uppercase()) && digit_next =>
         {
