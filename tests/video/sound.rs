@@ -18,7 +18,7 @@ fn every_slide_has_the_same_loudness_and_no_peak_over_the_limit() {
     // Knocks on the desk, and a hiss whose peaks lie between its samples.
     let mut spiky = voice(4.0, 0.05);
     for start in (9000..spiky.len() - 100).step_by(21_000) {
-        let burst = (0..24).map(|at| (at as f32 * 1.5708 + 0.785).sin() * 0.6);
+        let burst = (0..24).map(|at| [0.42, 0.42, -0.42, -0.42][at % 4]);
         spiky[start..].iter_mut().zip(burst).for_each(|(sample, knock)| *sample += knock);
     }
     let mut broken = voice(4.0, 0.3);
