@@ -26,7 +26,7 @@ fn ems(character: char, bold: bool) -> f32 {
     match character {
         ' ' => 0.3,
         '!'..='~' => {
-            let all = || ('!'..='~').map(|c| measured(c)).collect();
+            let all = || ('!'..='~').map(measured).collect();
             ASCII[usize::from(bold)].get_or_init(all)[character as usize - '!' as usize]
         }
         '\u{3000}'..='\u{9fff}' | '\u{ff01}'..='\u{ff5e}' => 1.0,

@@ -46,8 +46,10 @@ fn plot(sheet: &mut Sheet, card: Frame, chart: &Chart) -> Option<()> {
     }
     let font = Font::body(SMALLEST, palette.ink);
     let (sideways, labelled, stride) = form(chart, frame, font)?;
-    let mut colours = palette.accents().to_vec();
-    colours.extend([palette.muted, palette.primary.faded(45).over(palette.card)]);
+    // Not `good` and `bad`, which some themes share with their main colours.
+    let main = [palette.primary, palette.second, palette.third];
+    let pale = main.map(|colour| colour.faded(45).over(palette.card));
+    let colours = [&main[..], &[palette.bright], &pale, &[palette.muted]].concat();
     let plot = Plot {
         chart: chart.clone(),
         sideways,

@@ -185,7 +185,7 @@ pub fn summary(sheet: &mut Sheet, area: Frame, points: &[Point]) -> Option<()> {
     sheet.choose(&[
         &|sheet, least| {
             (least > SMALLEST
-                && widest(sheet, points) <= area.w * 0.73 - 140.0
+                && widest(sheet, points) <= (area.w * 0.73 - 140.0) * COMFORTABLE / 28.0
                 && points.len() <= 5)
                 .then_some(())?;
             let (words, corner) = area.cut_left(area.w * 0.73, 0.0);

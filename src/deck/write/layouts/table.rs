@@ -12,7 +12,8 @@ pub fn table(sheet: &mut Sheet, area: Frame, rows: &[Vec<String>]) -> Option<()>
     let columns = rows.iter().map(Vec::len).max()?;
     ((1..=MOST_COLUMNS).contains(&columns) && rows.len() <= MOST_ROWS).then_some(())?;
     let table = sizes(26.0, SMALLEST).find_map(|size| sized(sheet, area, rows, columns, size))?;
-    let frame = area.centred(area.w, table.rows.iter().map(|(height, ..)| height).sum());
+    let frame =
+        area.centred(table.widths.iter().sum(), table.rows.iter().map(|(height, ..)| height).sum());
     sheet.add(
         "表格",
         Shape { role: Role::Free, frame, content: Content::Table(table), ..Shape::default() },
@@ -41,11 +42,11 @@ fn sized(
             .inline(font, if row == 0 { palette.on(header) } else { accent })])
     };
     let natural = |column| {
-        (0..rows.len()).map(|row| cell(row, column).width()).fold(size * 2.0, f32::max)
+        (0..rows.len()).map(|row| cell(row, column).width()).fold(size * 2.0, f32::max).ceil()
             + 2.0 * across
     };
     let natural: Vec<_> = (0..columns).map(natural).collect();
-    let widths = share(&natural, area.w);
+    let widths: Vec<_> = share(&natural, area.w).into_iter().map(f32::floor).collect();
     // A column squeezed to three characters or fewer cannot be read.
     let readable =
         |(width, natural): (&f32, &f32)| width >= natural || *width >= 4.0 * size + 2.0 * across;

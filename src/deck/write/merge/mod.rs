@@ -7,6 +7,7 @@ mod align;
 mod fingerprint;
 mod graft;
 mod retext;
+mod shape;
 mod slide;
 mod traits;
 

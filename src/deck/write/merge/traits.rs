@@ -85,9 +85,13 @@ pub fn handed_down(package: &Package, lineage: &Lineage) -> Vec<String> {
         .collect()
 }
 
-/// A place in steps that are off the grid of round numbers, so that rounding cannot tip it.
+/// A length in steps that are off the grid of round numbers, so that rounding cannot tip it.
+fn steps(emu: i32) -> i64 {
+    (i64::from(emu) + 3_000).div_euclid(25_400)
+}
+
 fn coarse(lineage: &Lineage, shape: &Element) -> Option<[i64; 4]> {
-    lineage.place(shape).map(|place| place.map(|emu| (i64::from(emu) + 3_000).div_euclid(25_400)))
+    lineage.place(shape).map(|place| place.map(steps))
 }
 
 impl Styled<'_> {
@@ -127,14 +131,8 @@ impl Styled<'_> {
             return chart.all("v").map(value).collect::<Vec<_>>().join("\n") + text(&chart).trim();
         }
         let pictures = shape.all("blip").filter_map(|blip| self.linked(blip, "r:embed"));
-        // Some programs encode a picture anew, but none changes its size.
-        let size = |bytes: &[u8]| {
-            let reader =
-                image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok();
-            let size = reader.and_then(|reader| reader.into_dimensions().ok());
-            size.map_or_else(|| Key::of_bytes(bytes).to_string(), |size| format!("{size:?}"))
-        };
-        text(shape).trim().to_owned() + &pictures.map(size).collect::<String>()
+        let pictures = pictures.map(|bytes| Key::of_bytes(bytes).to_string());
+        text(shape).trim().to_owned() + &pictures.collect::<String>()
     }
 
     pub fn background(&self, root: &Element) -> Option<String> {
@@ -170,7 +168,19 @@ impl Styled<'_> {
     pub fn formats(&self, shape: &Element) -> (BTreeSet<String>, Vec<(String, usize)>) {
         let mut formats = BTreeSet::from([self.outline(shape)]);
         formats.extend(shape.all("tcPr").map(|cell| self.fill(std::iter::once(cell))));
+        let widths: Vec<_> =
+            shape.all("gridCol").filter_map(|column| column.number("w")).map(steps).collect();
+        formats.extend((!widths.is_empty()).then(|| format!("{widths:?}")));
         if let Some(chart) = self.chart(shape) {
+            let shown = ["showVal", "showPercent", "showCatName"].map(|name| {
+                chart
+                    .all("ser")
+                    .filter_map(|series| series.child("dLbls")?.child(name))
+                    .any(|own| own.get("val") == Some("1"))
+            });
+            let places =
+                ["legendPos", "barDir"].map(|name| chart.find(name).and_then(|own| own.get("val")));
+            formats.insert(format!("{shown:?} {places:?} {}", chart.all("trendline").count()));
             let kinds = chart.walk().filter(|element| element.local().ends_with("Chart"));
             formats.extend(kinds.map(|kind| kind.local().to_owned()));
             formats.extend(
@@ -227,9 +237,20 @@ impl Styled<'_> {
             .find("srcRect")
             .map(|crop| &crop.attributes)
             .filter(|sides| sides.iter().any(|(_, v)| v != "0"));
-        let link = shape.find("cNvPr").and_then(|own| own.child("hlinkClick")).is_some();
+        let link = shape
+            .find("cNvPr")
+            .map(|own| (own.child("hlinkClick").is_some(), own.get("descr").unwrap_or_default()));
+        let bodies: Vec<_> = self
+            .lineage
+            .chain(shape)
+            .into_iter()
+            .filter_map(|shape| shape.child("txBody")?.child("bodyPr"))
+            .collect();
+        let flow = [("anchor", "t"), ("vert", "horz"), ("numCol", "1")]
+            .map(|(key, usual)| bodies.iter().find_map(|body| body.get(key)).unwrap_or(usual));
+        let flow = (!text(shape).trim().is_empty()).then_some(flow);
         format!(
-            "{} {line:?} {preset:?} {turn:?} {crop:?} {link} {:?}",
+            "{} {line:?} {preset:?} {turn:?} {crop:?} {link:?} {flow:?}  {:?}",
             self.fill(own.into_iter()),
             own.map(effects).unwrap_or_default()
         )
@@ -282,8 +303,15 @@ fn paragraph_format(layers: &[&Element]) -> String {
         .iter()
         .find_map(|layer| layer.children.iter().find(is_bullet))
         .map_or("buNone", Element::local);
+    let indent = attribute("marL").and_then(|emu| emu.parse().ok()).map_or(0, steps);
+    let gaps = ["spcBef", "spcAft"].map(|name| {
+        let gap = layers
+            .iter()
+            .find_map(|layer| layer.child(name)?.children.first()?.number::<u32>("val"));
+        gap.unwrap_or(0).saturating_add(50) / 100
+    });
     format!(
-        "{} {} {} {bullet} ",
+        "{} {} {} {bullet} {indent} {gaps:?} ",
         attribute("algn").unwrap_or("l"),
         attribute("lvl").unwrap_or("0"),
         spacing.unwrap_or("100000")
