@@ -42,12 +42,16 @@ pub struct Fault {
     pub column: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slide: Option<SlideNumber>,
+    /// The files that `--keep` may name to settle a conflict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choices: Option<Box<[PathBuf; 2]>>,
 }
 
 impl Fault {
     pub fn new(exit: Exit, code: &'static str, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { exit, code, message, hint: None, file: None, line: None, column: None, slide: None }
+        let (hint, file, line, column, slide, choices) = Default::default();
+        Self { exit, code, message, hint, file, line, column, slide, choices }
     }
 
     /// The command line or a setting is wrong.
@@ -76,6 +80,13 @@ impl Fault {
     /// A place in the file, counted from 1, in characters.
     pub fn at(self, line: usize, column: usize) -> Self {
         Self { line: Some(line as u32), column: Some(column as u32), ..self }
+    }
+
+    /// The place of a byte offset in the file's `text`.
+    pub fn within(self, text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        self.at(before.matches('\n').count() + 1, line.chars().count() + 1)
     }
 
     pub fn slide(self, slide: SlideNumber) -> Self {

@@ -1,10 +1,20 @@
 //! The settled choice of chat model, voice and presenter, as each of those modules receives it.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use reqwest::Url;
 use serde::{Deserialize, Serialize};
+
+/// Whether `url` points at this machine.
+pub fn is_loopback(url: &str) -> bool {
+    Url::parse(url).is_ok_and(|url| {
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    })
+}
 
 /// An API key. It has no `Display` and no `Serialize`, so it cannot slip into a message or a file.
 #[derive(Clone, PartialEq, Eq)]

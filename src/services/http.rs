@@ -3,7 +3,6 @@
 
 use std::error::Error;
 use std::io::Read;
-use std::net::IpAddr;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -12,6 +11,7 @@ use reqwest::header::RETRY_AFTER;
 use reqwest::{Method, Url};
 
 use crate::config::Secret;
+pub use crate::config::is_loopback;
 use crate::error::{Fault, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -19,14 +19,6 @@ const ATTEMPTS: u32 = 4;
 /// The longest `Retry-After` that is honoured.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const EXCERPT_LENGTH: usize = 200;
-
-/// Whether `url` points at this machine.
-pub fn is_loopback(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| {
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    })
-}
 
 /// What a service is allowed for one request.
 #[derive(Debug, Clone, Copy)]

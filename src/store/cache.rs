@@ -27,6 +27,11 @@ impl Cache {
         self.root.join(kind)
     }
 
+    /// Whether an entry is there, without checking it; for showing progress.
+    pub fn contains(&self, kind: &str, key: &Key) -> bool {
+        self.path(kind, key).exists()
+    }
+
     pub fn get(&self, kind: &str, key: &Key) -> Option<Vec<u8>> {
         let mut bytes = fs::read(self.path(kind, key)).ok()?;
         let stored = bytes.split_off(bytes.len().checked_sub(CHECKSUM_LENGTH)?);

@@ -39,9 +39,7 @@ pub fn decode_text(bytes: &[u8]) -> String {
 
 /// Replaces the file at `path`, making its folder if need be.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let pending = Pending::new(path)?;
-    fs::write(pending.path(), bytes).map_err(|error| io_fault(path, &error))?;
-    pending.commit()
+    Pending::new(path)?.write(bytes)
 }
 
 /// Leaves a file alone if it is already right, so that it may stay open in another program.
@@ -84,6 +82,11 @@ impl Pending {
 
     pub fn path(&self) -> &Path {
         &self.temporary
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Result<()> {
+        fs::write(&self.temporary, bytes).map_err(|error| io_fault(&self.target, &error))?;
+        self.commit()
     }
 
     pub fn commit(self) -> Result<()> {

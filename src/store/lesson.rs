@@ -14,7 +14,7 @@ use crate::units::SlideNumber;
 /// The name appears twice in a path, and many Windows programs stop at 260 characters.
 const NAME_LIMIT: usize = 50;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Lesson {
     pub topic: String,
     pub root: PathBuf,

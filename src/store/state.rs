@@ -57,9 +57,20 @@ impl State {
     }
 
     pub fn save(&self, lesson: &Lesson, slides: &[(SlideNumber, Checkpoint)]) -> Result<()> {
+        let mut files = self.files(slides)?.into_iter();
+        files.try_for_each(|(name, bytes)| write_if_changed(&lesson.root.join(name), &bytes))
+    }
+
+    pub fn is_saved(&self, lesson: &Lesson, slides: &[(SlideNumber, Checkpoint)]) -> bool {
+        let same = |(name, bytes): &(_, Vec<u8>)| {
+            std::fs::read(lesson.root.join(name)).is_ok_and(|present| present == *bytes)
+        };
+        self.files(slides).is_ok_and(|files| files.iter().all(same))
+    }
+
+    fn files(&self, slides: &[(SlideNumber, Checkpoint)]) -> Result<[(&'static str, Vec<u8>); 2]> {
         let slides: BTreeMap<_, _> =
             slides.iter().map(|(number, slide)| (number.stem(), slide)).collect();
-        write_if_changed(&lesson.root.join(CHECKPOINT), &json::to_bytes(&slides)?)?;
-        write_if_changed(&lesson.root.join(STATE), &json::to_bytes(self)?)
+        Ok([(CHECKPOINT, json::to_bytes(&slides)?), (STATE, json::to_bytes(self)?)])
     }
 }

@@ -24,11 +24,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
         allow_extended_string_escapes: false,
         ..ParseOptions::default()
     };
-    let place = |fault: Fault, offset: usize| {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        fault.file(file).at(before.matches('\n').count() + 1, line.chars().count() + 1)
-    };
+    let place = |fault: Fault, offset| fault.file(file).within(text, offset);
     let tree = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
         .map_err(|error| place(syntax_fault(&error, text), error.range().start))?;
     let Some(value) = tree.value else {
