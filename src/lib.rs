@@ -31,3 +31,5 @@ pub mod voice;
 pub mod presenter;
 
 pub mod video;
+
+pub mod pipeline;
