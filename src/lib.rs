@@ -33,3 +33,5 @@ pub mod presenter;
 pub mod video;
 
 pub mod pipeline;
+
+pub mod skill;
