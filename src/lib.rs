@@ -35,3 +35,5 @@ pub mod video;
 pub mod pipeline;
 
 pub mod skill;
+
+pub mod review;
