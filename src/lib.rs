@@ -37,3 +37,5 @@ pub mod pipeline;
 pub mod skill;
 
 pub mod review;
+
+pub mod cli;
