@@ -158,6 +158,9 @@ fn row(list: &Path, line: usize, columns: &[Option<String>], cells: &[String]) -
     };
     let named = source.deck.iter().chain(&source.outline).chain(&source.documents).next();
     let topic = cell("topic").map(str::to_owned).or_else(|| named.map(|file| topic_of(file)))?;
+    if ["合计", "总计", "小计", "total"].contains(&topic.to_lowercase().as_str()) {
+        return None;
+    }
 
     let request = || {
         let mut settings = Layer::default();

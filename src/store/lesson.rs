@@ -24,8 +24,10 @@ pub struct Lesson {
 pub struct Lock(#[expect(dead_code, reason = "closing the file frees the lock")] File);
 
 impl Lesson {
+    /// Any run of spaces or line breaks in the topic counts as one space.
     pub fn new(output: &Path, topic: &str) -> Self {
-        let topic = topic.trim().to_owned();
+        let words = topic.split(|c: char| c.is_whitespace() || c.is_control());
+        let topic = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         Self { root: output.join(file_name(&topic)), topic }
     }
 
@@ -145,6 +147,11 @@ mod tests {
         for topic in ["宿舍用电安全", "张老师's 课,1", "1.2 欧姆定律", "COM组件"] {
             assert_eq!(file_name(topic), topic);
         }
+    }
+
+    #[test]
+    fn spacing_makes_no_other_lesson() {
+        assert_eq!(Lesson::new(Path::new(""), " 电工\u{3000}\n第1章\0").topic, "电工 第1章");
     }
 
     #[test]

@@ -25,13 +25,37 @@ fn a_time_limit_returns_while_the_work_goes_on() {
     assert_eq!(desk.speech.sentences().len(), 6);
 }
 
+fn kill_worker(desk: &Desk) {
+    let holder = desk.tool("fuser", &[&Desk::inside(".lock")]);
+    desk.tool("kill", &["-9", holder.trim()]);
+}
+
+#[test]
+fn a_time_limit_holds_while_the_models_download_hangs() {
+    let (desk, silent) = (Desk::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let mut command = desk.command(&[
+        "lite",
+        TOPIC,
+        "--outline",
+        "大纲.json",
+        "--tts",
+        "local",
+        "--time-limit",
+        "1",
+    ]);
+    command.env("HF_ENDPOINT", format!("http://{}", silent.local_addr().unwrap()));
+    assert_eq!(Run::from(command.output().unwrap()).code, 6);
+    let _download = silent.accept().unwrap();
+    assert_eq!(Run::from(command.output().unwrap()).code, 6);
+    kill_worker(&desk);
+}
+
 #[test]
 fn background_work_that_was_killed_is_resumed_and_its_errors_come_back() {
     let desk = Desk::with_latency(Duration::from_secs(1));
     assert_eq!(desk.lite(&["--time-limit", "1"]).code, 6);
     wait_until(|| !desk.speech.requests().is_empty());
-    let holder = desk.tool("fuser", &[&Desk::inside(".lock")]);
-    desk.tool("kill", &["-9", holder.trim()]);
+    kill_worker(&desk);
     assert_eq!(desk.lite(&["--time-limit", "100"]).ok()["stage"], "video");
     desk.write(&Desk::inside("scripts.json"), "{");
     desk.lite(&["--time-limit", "100"]).fails(3, "bad_json");

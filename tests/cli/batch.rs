@@ -42,8 +42,9 @@ with xlsxwriter.Workbook('课程表.xlsx') as book:
 fn a_text_list_reads_alike_however_it_was_saved() {
     let desk = Desk::new();
     for delimiter in [",", ";", "\t"] {
-        let list = "本学期的课,,\n\n主\u{3000}题,Outline,教师\n用电安全,大纲.json,任课教师\n,,\n"
-            .replace(',', delimiter);
+        let list =
+            "本学期的课,,\n\n主\u{3000}题,Outline,教师\n用电安全,大纲.json,任课教师\n,,\n合计,,\n"
+                .replace(',', delimiter);
         for bytes in encodings(&list) {
             desk.write("课程表.csv", bytes);
             let result = desk.run(&["batch", "课程表.csv", "--until", "outline"]).ok();

@@ -236,6 +236,31 @@ fn a_second_run_is_refused_and_ctrl_c_ends_one_that_waits_on_a_hung_service() {
 }
 
 #[test]
+fn ctrl_c_ends_the_presenters_program_too() {
+    let desk = Desk::new();
+    desk.tool("ffmpeg", &["-f", "lavfi", "-i", "testsrc=s=512x512", "-frames:v", "1", "照片.png"]);
+    let lingers = r#"sleep 600 > "$0" & echo started > "$0.log"; wait"#;
+    let program = json!(["sh", "-c", lingers, desk.path("held"), "{photo}", "{audio}", "{output}"])
+        .to_string();
+    let engine = [
+        "--avatar",
+        "照片.png",
+        "--consent",
+        "--avatar-engine",
+        "command",
+        "--avatar-command",
+        &program,
+    ];
+    let child = desk.command(&[&["pro"], &LITE[1..], &engine].concat()).spawn().unwrap();
+    let held = || desk.program("fuser").arg("held").output().unwrap().status.success();
+    wait_until(|| desk.path("held.log").exists() && held());
+    desk.tool("kill", &["-INT", &child.id().to_string()]);
+    Run::from(child.wait_with_output().unwrap()).fails(130, "interrupted");
+    wait_until(|| !held());
+    assert!(!desk.text(&Desk::inside("lesson.json")).contains("sleep"));
+}
+
+#[test]
 fn a_read_only_folder_is_named_and_nothing_is_lost() {
     let desk = Desk::finished();
     desk.replace(&Desk::inside("scripts.json"), "第一要马上断电", "老师改过的话");
