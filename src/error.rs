@@ -69,6 +69,13 @@ impl Fault {
         Self::new(Exit::Service, code, message)
     }
 
+    /// A file from a later release, which is left untouched.
+    pub fn newer_format(file: impl Into<PathBuf>) -> Self {
+        Self::input("newer_format", "这是更新版本的 zhike 保存的，没有改动它")
+            .file(file)
+            .hint("请升级 zhike")
+    }
+
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

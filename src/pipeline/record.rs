@@ -93,7 +93,7 @@ impl Record {
         let Ok(bytes) = fs::read(lesson.record()) else { return Ok(Self::new(lesson)) };
         let value: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
         if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-            return Err(newer_format().file(lesson.record()).into());
+            return Err(Fault::newer_format(lesson.record()).into());
         }
         let record = serde_json::from_value(value)
             .ok()
@@ -147,8 +147,4 @@ impl Record {
         let request = self.request_key(settings);
         self.done.iter().take_while(|stamp| stamp.holds(lesson, &request)).count()
     }
-}
-
-pub fn newer_format() -> Fault {
-    Fault::input("newer_format", "这是更新版本的 zhike 保存的，没有改动它").hint("请升级 zhike")
 }

@@ -183,6 +183,9 @@ fn scripts_rewritten_by_an_agent_need_only_numbers_and_words() {
     let desk = Desk::finished();
     desk.write(SCRIPTS, r#"{"slides": [{"slide": 3, "script": "只改了第三页。"}]}"#);
     assert_eq!(redone(&desk.lite(&[]).ok()), (1, 1));
+    desk.write(SCRIPTS, r#"{"slides": [{"slide": 2, "script": "再改第二页。"}]}"#);
+    assert_eq!(redone(&desk.lite(&[]).ok()), (1, 1));
+    assert!(desk.subtitles().contains("只改了第三页"));
     desk.write(SCRIPTS, r#"{"slides": [{"slide": 9, "script": "没有这一页。"}]}"#);
     assert_eq!(desk.lite(&[]).fails(3, "bad_script")["slide"], 9);
 }

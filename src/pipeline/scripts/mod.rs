@@ -1,13 +1,14 @@
 //! `scripts.json`: what each slide gives to say, merged with what a teacher or an agent has written.
 
+mod file;
+
 use std::collections::HashMap;
 use std::path::Path;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+pub use file::{Entry, Origin, Scripts};
 
 use super::job::{Job, conflict};
-use super::record::{KnownSlide, VERSION, newer_format};
+use super::record::{KnownSlide, VERSION};
 use super::recordings::Recordings;
 use super::slides::{Slides, text_of};
 use crate::deck::Page;
@@ -15,63 +16,9 @@ use crate::deck::write::Side;
 use crate::error::{Fault, Result, Warning};
 use crate::outline::{self, SlideText};
 use crate::store::json;
-use crate::units::SlideNumber;
 
 /// About twenty minutes of speech on one slide.
 const SCRIPT_LIMIT: usize = 5_000;
-
-/// 每一页的讲稿。
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Scripts {
-    /// 格式版本；不写即为 1。
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub version: Option<u32>,
-    pub slides: Vec<Entry>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Entry {
-    /// WPS 里显示的页码。
-    pub slide: SlideNumber,
-    /// 这一页的固定标识，页面移动后讲稿靠它跟着走；不要修改。
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
-    #[serde(default)]
-    pub title: String,
-    /// 页面上的文字，仅供写讲稿时参考。
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub text: Vec<String>,
-    /// 这一页有几步动画，即讲稿里可以放几个【下一步】。
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub steps: Option<usize>,
-    /// 讲稿；留空则这一页静静停留几秒。
-    pub script: String,
-    /// 讲稿最初的来源。
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub source: Option<String>,
-}
-
-/// Where the words that a slide gives came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Origin {
-    Outline,
-    Notes,
-    Model,
-    SlideText,
-}
-
-impl Scripts {
-    pub fn read(path: &Path) -> Result<Self> {
-        let scripts: Self = json::read(path)?;
-        if scripts.version.is_some_and(|version| version > VERSION) {
-            return Err(newer_format().file(path).into());
-        }
-        Ok(scripts)
-    }
-}
 
 /// Returns one script for each page.
 pub(super) fn settle(
@@ -88,8 +35,9 @@ pub(super) fn settle(
         (Some(entry), base) => {
             base.is_none_or(|base| base.script != entry.script).then(|| entry.script.clone())
         }
+        // A slide that the file leaves out keeps its edit; deleting the whole file starts afresh.
         (None, base) => {
-            base.filter(|base| base.number.is_none()).and_then(|base| base.edited.clone())
+            base.filter(|base| present.is_some() || base.number.is_none())?.edited.clone()
         }
     };
     let mut now: Vec<_> =
