@@ -22,8 +22,7 @@ pub fn read(path: &Path) -> Result<Outline> {
         version: Option<u32>,
     }
     if store::json::parse::<Versioned>(&json, path)?.version.is_some_and(|v| v > NEWEST_VERSION) {
-        let fault = Fault::input("newer_format", "这份大纲是更新版本的智课工坊写的");
-        return Err(fault.hint("请升级智课工坊").file(path).into());
+        return Err(Fault::newer_format(path).into());
     }
     store::json::parse(&json, path)
 }

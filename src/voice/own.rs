@@ -93,8 +93,7 @@ pub(super) fn load(name: &str) -> Result<Option<Sample>> {
 fn record(path: &Path) -> Result<Record> {
     let value: serde_json::Value = store::json::read(path)?;
     if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-        let fault = Fault::input("newer_version", "这个声音是更新版本的智课工坊保存的");
-        return Err(fault.file(path).hint("请升级，或者用 zhike voice add 重新添加").into());
+        return Err(Fault::newer_format(path).into());
     }
     store::json::read(path)
 }

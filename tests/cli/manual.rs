@@ -1,6 +1,6 @@
 //! The README and the skills say what the program does, and generated files are up to date.
 //!
-//! `UPDATE=1 cargo test --test cli manual` rewrites the generated ones.
+//! `ZHIKE_BLESS=1 cargo test --test cli manual` rewrites the generated ones.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -16,7 +16,7 @@ fn read(name: &str) -> String {
 }
 
 fn assert_generated(name: &str, text: &str) {
-    if std::env::var_os("UPDATE").is_some() {
+    if std::env::var_os("ZHIKE_BLESS").is_some() {
         fs::write(project(name), text).unwrap();
     }
     assert!(read(name) == text, "{name} is out of date");

@@ -84,7 +84,7 @@ fn a_voice_saved_by_a_later_version_is_not_misread() {
     fs::write(voice::stored("未来").join("voice.json"), r#"{"version": 2, "takes": []}"#).unwrap();
     let settings = VoiceSettings { voice: Some("未来".into()), ..Default::default() };
     let narrator = Narrator::new(&settings, Language::Chinese, Cache::new(folder.path()));
-    assert_eq!(fault(narrator).code, "newer_version");
+    assert_eq!(fault(narrator).code, "newer_format");
 }
 
 #[test]

@@ -52,8 +52,7 @@ impl Likeness {
         }
         let value: serde_json::Value = json::read(&file)?;
         if value["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
-            let fault = Fault::input("newer_format", "这个形象是更新版本的 zhike 保存的");
-            return Err(fault.file(file).hint("请升级 zhike，或者重新添加它").into());
+            return Err(Fault::newer_format(file).into());
         }
         let record = serde_json::from_value(value).map_err(|_| damaged(folder))?;
         Ok(Some(Self { folder: folder.to_owned(), record }))
