@@ -37,7 +37,7 @@ find_rust_source() {
 {
   [ -d "$work/sources/ffmpeg" ] || fetch_sources
   scripts/release/ffmpeg.sh "$work/sources" "$work/$system" "$system"
-  export PKG_CONFIG_LIBDIR=$work/$system/lib/pkgconfig PKG_CONFIG_ALLOW_CROSS=1 CARGO_TARGET_DIR=$work/cargo
+  export PKG_CONFIG_LIBDIR=$work/$system/lib/pkgconfig PKG_CONFIG_ALLOW_CROSS=1 CARGO_TARGET_DIR=$work/cargo-$system
   # Panic messages name source files; they should not name the builder's folders.
   export RUSTFLAGS="-C target-feature=+crt-static --remap-path-prefix=$HOME=~"
   if [ "$system" = windows ]; then
@@ -53,4 +53,4 @@ find_rust_source() {
     cargo build --locked --release --target $target
   fi
 } >&2
-echo "$work/cargo/$target/release/$binary"
+echo "$work/cargo-$system/$target/release/$binary"

@@ -5,6 +5,7 @@
 //! always goes through all of them, and resuming is nothing more than running again.
 
 mod align;
+mod casting;
 mod check;
 mod clean;
 mod deck;

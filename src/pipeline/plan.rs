@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::Mode;
+use super::casting::cast;
 use super::job::Job;
 use super::record::Record;
 use super::recordings::Recordings;
@@ -68,7 +69,13 @@ impl<'a> Film<'a> {
         let settings = &job.settings;
         let language = script::language(&scripts.concat());
         let pro = job.record.mode == Mode::Pro;
-        let presenter = pro.then(|| Presenter::new(&settings.presenter()?, job.cache.clone()));
+        let mut speech = settings.voice()?;
+        let mut presenter = None;
+        if pro {
+            let mut avatar = settings.presenter()?;
+            cast(&mut speech, &mut avatar, language);
+            presenter = Some(Presenter::new(&avatar, job.cache.clone())?);
+        }
         let pages = slides.deck.pages();
         let all_recorded = pages
             .iter()
@@ -81,8 +88,8 @@ impl<'a> Film<'a> {
             deck: &slides.deck,
             scenes: Vec::new(),
             preset: preset(settings)?,
-            narrator: Narrator::new(&settings.voice()?, language, job.cache.clone())?,
-            presenter: presenter.transpose()?,
+            narrator: Narrator::new(&speech, language, job.cache.clone())?,
+            presenter,
             shape: Shape::from_str(position, true).unwrap_or(Shape::Corner),
             reveal: settings.reveal.unwrap_or(true),
             ai_label: settings.ai_label.unwrap_or(generated),

@@ -13,6 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use drawn::Drawn;
+pub use drawn::built_in;
 pub use filmed::end_children;
 use filmed::{Clip, Film, Studio};
 use library::Choice;

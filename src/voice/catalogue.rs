@@ -34,7 +34,7 @@ pub fn list() -> Vec<Voice> {
 }
 
 /// A built-in voice, by its name with or without the prefix for language and sex.
-pub(super) fn built_in(name: &str) -> Option<&'static Voice> {
+pub fn built_in(name: &str) -> Option<&'static Voice> {
     let name = name.trim().to_lowercase();
     BUILT_IN.iter().find(|voice| voice.name == name || voice.name[3..] == name)
 }

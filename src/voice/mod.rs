@@ -15,7 +15,7 @@ mod service;
 mod stretch;
 mod wav;
 
-pub use catalogue::{Voice, list};
+pub use catalogue::{Voice, built_in, list};
 pub(crate) use envelope::{Envelope, STEP};
 pub use kokoro::{ModelState, model_state, phonemes, raw_speech};
 pub use narration::Narration;

@@ -76,6 +76,9 @@ pub struct BuiltIn {
     pub name: String,
     pub about: String,
     pub style: String,
+    /// Built-in voices that suit the character, where the default voice does not.
+    #[serde(default)]
+    pub voices: Vec<String>,
 }
 
 /// The first is the default.
