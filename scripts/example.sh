@@ -3,4 +3,4 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/setup.sh
-cargo run --locked --release -- lite 宿舍用电安全 --outline assets/examples/宿舍用电安全.json --yes
+cargo run --locked -- lite 宿舍用电安全 --outline assets/examples/宿舍用电安全.json --yes

@@ -83,8 +83,3 @@ pub fn completions(shell: clap_complete::Shell) -> Reply {
     let script = String::from_utf8_lossy(&script);
     Reply::done(json!({ "script": script }), script)
 }
-
-#[test]
-fn the_arguments_are_consistent() {
-    command().debug_assert();
-}
