@@ -5,7 +5,6 @@
 //! SOURCE is an outline, a deck, or documents from which a lesson of MINUTES is made. With
 //! `--double`, a stand-in service speaks instead of the built-in voice.
 
-#[allow(dead_code)]
 #[path = "../tests/doubles/speech.rs"]
 mod speech;
 

@@ -32,7 +32,7 @@ PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig" "$sources/ffmpeg/configure" --prefix="
   --disable-debug --disable-avdevice --disable-avfilter --disable-postproc \
   --enable-gpl --enable-libx264 --enable-encoder=libx264,aac --enable-muxer=mp4,mov --enable-protocol=file \
   --enable-decoder="$sound,$pcm,$picture" \
-  --enable-demuxer=mov,mp3,wav,flac,ogg,aac,amr,asf,avi,aiff,matroska,gif,mpegps,mpegts,mpegvideo,flv \
+  --enable-demuxer=mov,mp3,wav,flac,ogg,aac,amr,asf,avi,aiff,caf,matroska,gif,mpegps,mpegts,mpegvideo,flv \
   --enable-parser=aac,ac3,mpegaudio,flac,vorbis,opus,h264,hevc,mpeg4video,mpegvideo,vc1,vp8,vp9,mjpeg,gif \
   "${ffmpeg_cross[@]}" >configure.log
 make -s -j"$jobs" install 2>make.log

@@ -11,6 +11,8 @@ from pathlib import Path
 
 TARGETS = ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-gnu", "aarch64-apple-darwin"]
 NAMES = ("licen", "copying", "notice", "unlicense", "ofl")
+# The READMEs of assets credit where their data came from.
+CREDITS = "assets/*/README.md"
 HEADING = """zhike 按 GPL-3.0-or-later 发布（见 LICENSE）。下面是其中第三方内容的许可证。
 
 - FFmpeg 与 x264：GPL-2.0-or-later，源码见 ffmpeg-x264-source.tar
@@ -35,7 +37,7 @@ def main() -> None:
     tree = cargo("tree", "--edges", "normal,no-proc-macro", "--prefix", "none", *targets)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     files = [("FFmpeg", sources / "ffmpeg/LICENSE.md"), ("x264", sources / "x264/COPYING")]
-    files += [(str(path), path) for path in licence_files(Path("assets"), "**/*")]
+    files += [(str(path), path) for path in [*licence_files(Path("assets"), "**/*"), *Path().glob(CREDITS)]]
 
     print(HEADING)
     for package in json.loads(cargo("metadata", "--format-version", "1"))["packages"]:

@@ -230,7 +230,7 @@ pub enum AvatarCommand {
         #[arg(short = 'o', value_name = "文件", value_parser = user_path)]
         png: Option<PathBuf>,
         #[command(flatten)]
-        options: Options,
+        options: Box<Options>,
     },
 }
 

@@ -28,7 +28,7 @@ pub struct Check {
     pub needed: bool,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
+    pub hint: Option<Box<str>>,
 }
 
 impl Check {

@@ -2,10 +2,8 @@
 //! where a test says otherwise.
 #![cfg(unix)]
 
-#[allow(dead_code)]
 #[path = "../doubles/chat.rs"]
 mod chat;
-#[allow(dead_code)]
 #[path = "../doubles/speech.rs"]
 mod speech;
 

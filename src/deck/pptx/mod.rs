@@ -49,8 +49,10 @@ pub struct Pptx {
     fonts: Fonts,
     pictures: picture::Recent,
     /// The last two slides that were drawn: a fade needs the one before.
-    scenes: Mutex<Vec<((SlideNumber, Size), Arc<Scene>)>>,
+    scenes: Mutex<Vec<DrawnScene>>,
 }
+
+type DrawnScene = ((SlideNumber, Size), Arc<Scene>);
 
 impl Pptx {
     pub fn open(source: Box<dyn Source>, fonts: Fonts) -> Result<Self> {
