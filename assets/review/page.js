@@ -1,6 +1,7 @@
 // The review page. Users' text only ever reaches the document as text nodes and field values.
 
 const NO_PRESENTER = "none";
+/** @param {string} id */
 const byId = (id) => /** @type {any} */ (document.getElementById(id));
 const player = new Audio();
 /** @type {any} */

@@ -114,7 +114,15 @@ fn input_past_a_limit_is_refused_under_a_cap_on_memory() {
 with zipfile.ZipFile('炸弹.pptx', 'w', zipfile.ZIP_DEFLATED, compresslevel=1) as deck:
     deck.writestr('[Content_Types].xml', '<Types/>')
     with deck.open('ppt/presentation.xml', 'w') as part:
-        for _ in range(1100): part.write(bytes(1 << 20))";
+        for _ in range(1100): part.write(bytes(1 << 20))
+import zlib
+for name, keys, size in [('炸弹.pdf', '', 300 << 20), ('像素.pdf', '/Width 60000 /Height 60000', 1)]:
+    data = zlib.compress(bytes(size), 1)
+    open(name, 'wb').write(b'%PDF-1.4\\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\\n'
+        b'2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\\n'
+        b'3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R>> endobj\\n'
+        + f'4 0 obj <<{keys}/Filter/FlateDecode/Length {len(data)}>> stream\\n'.encode() + data
+        + b'\\nendstream endobj\\ntrailer <</Root 1 0 R>>\\n')";
     desk.tool("python3", &["-c", bomb]);
     for (flag, file) in [
         ("--outline", "页数.json"),
@@ -124,6 +132,9 @@ with zipfile.ZipFile('炸弹.pptx', 'w', zipfile.ZIP_DEFLATED, compresslevel=1) 
         ("--from", "太大.json"),
         ("--ppt", "太大.json"),
         ("--ppt", "炸弹.pptx"),
+        ("--ppt", "炸弹.pdf"),
+        ("--from", "炸弹.pdf"),
+        ("--ppt", "像素.pdf"),
     ] {
         // Past either limit the system kills the program, and there is no result to read.
         let capped = "ulimit -d 500000 -t 2; exec \"$@\"";
@@ -133,6 +144,7 @@ with zipfile.ZipFile('炸弹.pptx', 'w', zipfile.ZIP_DEFLATED, compresslevel=1) 
             .output();
         let run = Run::from(output.unwrap());
         assert_eq!(run.code, 3, "{flag} {file}: {}", run.json);
+        assert!(!file.ends_with("pdf") || run.json["error"]["code"] == "too_large", "{}", run.json);
         assert!(
             run.json["error"]["file"].is_string() && run.json["error"]["hint"].is_string(),
             "{}",

@@ -2,6 +2,7 @@
 
 mod flow;
 mod grid;
+mod limits;
 mod marks;
 
 use std::collections::BTreeMap;
@@ -39,7 +40,8 @@ pub fn open(bytes: Vec<u8>, path: &Path) -> Result<Pdf> {
         LoadPdfError::Invalid => Fault::input("bad_pdf", "这份 PDF 已损坏，或者没有下载完整")
             .hint("请重新下载或重新导出"),
     };
-    Ok(Pdf::new(bytes).map_err(|error| fault(error).file(path))?)
+    let pdf = Pdf::new(bytes).map_err(fault).and_then(|pdf| limits::check(&pdf).map(|()| pdf));
+    Ok(pdf.map_err(|fault| fault.file(path))?)
 }
 
 /// One page's paragraphs, in the order in which it draws them.
