@@ -6,6 +6,8 @@ pub mod error;
 
 pub mod units;
 
+pub mod label;
+
 pub mod progress;
 
 pub mod store;

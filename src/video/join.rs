@@ -27,21 +27,6 @@ pub struct Film<'a> {
     pub music: Option<&'a Path>,
 }
 
-/// The metadata record of GB 45438 for something that was generated.
-pub fn aigc(id: &str) -> String {
-    const PRODUCER: &str = "zhike";
-    let record = serde_json::json!({
-        "Label": "1",
-        "ContentProducer": PRODUCER,
-        "ProduceID": id,
-        "ReservedCode1": "",
-        "ContentPropagator": PRODUCER,
-        "PropagateID": id,
-        "ReservedCode2": "",
-    });
-    record.to_string()
-}
-
 /// Writes the film to `path`, then reads it back and checks it. `load` is asked for each chapter
 /// once, in order.
 pub fn join(
@@ -59,7 +44,7 @@ pub fn join(
     }
     let mixer = film.music.map(|music| Mixer::new(music, length, preset.audio_kbps));
     let mut mixer = mixer.transpose()?;
-    let record = film.aigc.map(aigc);
+    let record = film.aigc.map(crate::label::record);
     let mut tags = vec![("title", film.title)];
     tags.extend(record.as_deref().map(|record| ("AIGC", record)));
     let mut file = mp4::Writer::create(path, preset.format(), preset.audio_kbps, &tags, &chapters)?;

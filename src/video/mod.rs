@@ -23,7 +23,7 @@ pub use bookends::{bookend, title_card};
 pub use captions::{srt, vtt};
 pub use clips::{Playing, schedule_clips};
 pub use compose::{Composer, Shot};
-pub use join::{Chapter, Film, aigc, join};
+pub use join::{Chapter, Film, join};
 pub use picture::{Psnr, Segment, encode_picture, luma_psnr};
 pub use preset::{Limits, Preset};
 pub use report::{Measure, Report};

@@ -73,7 +73,9 @@ pub fn pptx(outline: &Outline, slides: &[(u32, Slide)], look: &Look) -> Result<V
     let mut package = writer.package;
     presentation::set_slides(&mut package, &parts)?;
     properties::describe(&mut package, &outline.title, &look.teacher);
-    let record = look.ai_label.then(|| properties::ai_record(&Key::of(&(&outline.title, slides))));
+    let record = look
+        .ai_label
+        .then(|| crate::label::record(&Key::of(&(&outline.title, slides)).as_str()[..32]));
     properties::set_ai_label(&mut package, record.as_deref())?;
     package.save()
 }

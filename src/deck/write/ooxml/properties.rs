@@ -9,7 +9,6 @@ use crate::store::Key;
 const CORE_TYPE: &str = "application/vnd.openxmlformats-package.core-properties+xml";
 const CORE_LINK: &str =
     "http://schemas.openxmlformats.org/package/2006/relationships/metadata/core-properties";
-const PRODUCER: &str = "zhike";
 
 /// Replaces every property that the package had, such as a template's author and thumbnail.
 pub fn describe(package: &mut Package, title: &str, author: &str) {
@@ -38,21 +37,6 @@ pub fn set_edition(package: &mut Package, edition: Option<Element>) -> Result<()
         package.set_xml(&part, &root);
     }
     Ok(())
-}
-
-/// The label's record, for content with this key.
-pub fn ai_record(content: &Key) -> String {
-    let id = &content.as_str()[..32];
-    let record = serde_json::json!({
-        "Label": "1",
-        "ContentProducer": PRODUCER,
-        "ProduceID": id,
-        "ReservedCode1": "",
-        "ContentPropagator": PRODUCER,
-        "PropagateID": id,
-        "ReservedCode2": "",
-    });
-    record.to_string()
 }
 
 /// Sets or removes the `AIGC` property, keeping any other custom properties.
