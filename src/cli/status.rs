@@ -55,7 +55,9 @@ fn describe(status: &Status) -> Reply {
     let Status { lesson, state, summary, .. } = status;
     let next = next(lesson, status.mode);
     if status.running {
-        return Reply { exit: Exit::Done, ..background::running(state, lesson, &next) };
+        let mut reply = Reply { exit: Exit::Done, ..background::running(state, lesson, &next) };
+        reply.json["mode"] = json!(status.mode);
+        return reply;
     }
     let (done, slides) = (state.done_slides, summary.slides);
     let mut text = match status.phase {
@@ -76,6 +78,7 @@ fn describe(status: &Status) -> Reply {
         "mode": status.mode,
         "stage": status.phase.map_or(json!("none"), |phase| json!(phase)),
         "edited": status.edited,
+        "started": status.started,
         "done": done,
         "slides": slides,
         "seconds": summary.seconds,

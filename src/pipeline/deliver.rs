@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::job::Job;
 use super::plan::{Film, PICTURE, SOUND, SPOKEN};
-use super::report::REPORT;
+use super::report::{REPORT, save_interim};
 use super::segments::{EXTENT, Extent, Spoken};
 use crate::deck;
 use crate::error::{Result, Warning};
@@ -78,6 +78,7 @@ pub fn deliver(job: &mut Job, film: &Film) -> Result<()> {
         &lesson.finished(&format!("{}-讲稿.docx", lesson.name())),
         &handout(job, film)?,
     )?;
+    save_interim(job)?;
     let report = json!({
         "topic": lesson.topic,
         "seconds": length,

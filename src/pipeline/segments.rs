@@ -121,8 +121,8 @@ impl Maker<'_, '_> {
     }
 
     fn save_state(&self) -> Result<()> {
-        let left =
-            (self.began.elapsed().as_secs() * (self.total - self.done)).checked_div(self.done);
+        let (spent, rest) = (self.began.elapsed().as_millis() as u64, self.total - self.done);
+        let left = (spent * rest).checked_div(self.done).map(|millis| millis.div_ceil(1000));
         let state =
             State { seconds_left: left, ..State::new(self.job.lesson, 2, &self.checkpoints) };
         state.save(self.job.lesson, &self.checkpoints)

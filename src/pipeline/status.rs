@@ -23,6 +23,8 @@ pub struct Status {
     pub running: bool,
     /// Files or settings have changed since the last run.
     pub edited: bool,
+    /// Phase 3 has been begun on the lesson as it stands, so its slides have been approved.
+    pub started: bool,
     pub state: State,
     pub summary: Summary,
 }
@@ -31,6 +33,7 @@ pub(super) struct Survey {
     mode: Mode,
     phases: usize,
     edited: bool,
+    started: bool,
     slides: Vec<(SlideNumber, Checkpoint)>,
     summary: Summary,
 }
@@ -60,6 +63,7 @@ impl Survey {
             mode: record.mode,
             phases,
             edited,
+            started: fresh == 3 || !planned.is_empty(),
             slides: numbers.map(|number| (number, checkpoint(number))).collect(),
             summary: summary.unwrap_or_default(),
         }
@@ -94,6 +98,7 @@ pub fn status(lesson: &Lesson) -> Result<Status> {
             [survey.phases.min(3)],
         running,
         edited: survey.edited,
+        started: survey.started,
         state: if running { State::peek(lesson) } else { survey.state(lesson) },
         summary: survey.summary,
     })

@@ -232,7 +232,11 @@ fn a_second_run_is_refused_and_ctrl_c_ends_one_that_waits_on_a_hung_service() {
     assert_eq!(desk.stage(), "running");
     desk.tool("kill", &["-INT", &child.id().to_string()]);
     Run::from(child.wait_with_output().unwrap()).fails(130, "interrupted");
-    assert_eq!(desk.stage(), "slides");
+    let status = desk.run(&["status", TOPIC]).ok();
+    assert_eq!(
+        json!([status["stage"], status["done"], status["started"]]),
+        json!(["slides", 0, true])
+    );
 }
 
 #[test]

@@ -70,6 +70,7 @@ fn until_stops_after_each_phase_and_next_goes_on() {
     assert!(!desk.path(&Desk::inside("ppt")).exists());
     let slides = desk.run(&["lite", "--resume", "--until", "slides"]).ok();
     assert_eq!((&slides["stage"], desk.stage()), (&json!("slides"), json!("slides")));
+    assert_eq!(desk.run(&["status", TOPIC]).ok()["started"], false);
     assert!(desk.speech.requests().is_empty() && !desk.path(&Desk::inside("final")).exists());
 
     let next = slides["next"].as_str().unwrap().replacen("zhike", ZHIKE, 1) + " --json";
