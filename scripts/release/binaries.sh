@@ -43,11 +43,17 @@ find_rust_source() {
   if [ "$system" = windows ]; then
     target=x86_64-win7-windows-gnu binary=zhike.exe
     find_rust_source
+    # MinGW's linker drops no unused functions, so crates whose speed does not matter are built small.
+    small=()
+    for crate in calamine clap_builder clap_complete toml toml_parser rustls reqwest hyper hyper-util axum tokio \
+      regex-automata regex-syntax aho-corasick yaml-rust2 schemars usvg hayro-interpret rten-shape-inference; do
+      small+=(--config "profile.release.package.$crate.opt-level='s'")
+    done
     # Windows' headers pull in clang's AMX types, which Rust cannot express; the define leaves them out.
     RUSTC_BOOTSTRAP=1 CC_x86_64_win7_windows_gnu=x86_64-w64-mingw32-gcc AR_x86_64_win7_windows_gnu=x86_64-w64-mingw32-ar \
       CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
       BINDGEN_EXTRA_CLANG_ARGS_x86_64_win7_windows_gnu="--target=x86_64-w64-mingw32 -D__AMXINTRIN_H" \
-      cargo build --locked --release -Zbuild-std --target $target
+      cargo build --locked --release -Zbuild-std --target $target "${small[@]}"
   else
     target=x86_64-unknown-linux-gnu binary=zhike
     cargo build --locked --release --target $target

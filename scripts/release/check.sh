@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tries what scripts/release.sh built, as its users would. Needs root, for the chroot.
-# Usage: [DECK=real.pptx] check.sh [linux|windows|install]...
+# Usage: [DECK=real.pptx] [PROFILE=dev] check.sh [linux|windows|install]...
+# PROFILE=dev installs with the equally optimised dependencies that the tests have already built.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source scripts/setup.sh
@@ -58,10 +59,10 @@ windows() (
   zhike lite 用电 --outline "/c/张老师's 课,1/大纲.json" --output 一次做完 --json | grep '"topic":"用电"' >/dev/null
   plays 一次做完/用电/final/用电.mp4 10
 
-  zhike lite 用电 --outline 大纲.json &
+  wine zhike/zhike.exe lite 用电 --outline 大纲.json &
   until grep -qs '"video": true' zhike_output/用电/checkpoint.json; do sleep 0.05; done
-  wineserver -k9
-  wait || true
+  kill -9 $!
+  wait $! || true
   [ ! -e zhike_output/用电/final/用电.mp4 ] || fail "the run ended before it was killed"
   zhike lite --resume
   cmp zhike_output/用电/final/用电.mp4 一次做完/用电/final/用电.mp4
@@ -80,7 +81,7 @@ C
   wine hold.exe zhike_output/用电/final/用电.mp4 &
   until [ -e held ]; do sleep 0.05; done
   [[ $(zhike lite 用电 --theme 校园 --json || true) = *file_in_use*用电.mp4* ]] || fail "an open video was not named"
-  rm held && wait
+  rm held && wait $!
   [[ $(zhike lite --resume --json) = *'"slides":0}'* ]] || fail "work was lost to an open video"
   echo "ok: an open video is named, and the work is kept"
 
@@ -115,10 +116,10 @@ install() {
   local version
   export CARGO_TARGET_DIR=$project/target
   version=$(cargo pkgid | sed 's/.*[#@]//')
-  cargo install --locked --git "file://$(realpath "$(git rev-parse --git-common-dir)")" --rev "$(git rev-parse HEAD)" --root "$work/from-git"
+  cargo install --locked --profile "${PROFILE:-release}" --git "file://$(realpath "$(git rev-parse --git-common-dir)")" --rev "$(git rev-parse HEAD)" --root "$work/from-git"
   cargo package --locked --no-verify
   tar xzf "target/package/zhike-$version.crate" -C "$work"
-  cargo install --locked --path "$work/zhike-$version" --root "$work/from-crate"
+  cargo install --locked --profile "${PROFILE:-release}" --path "$work/zhike-$version" --root "$work/from-crate"
   rm -r "$work/zhike-$version"
   tar xf dist/zhike-offline-linux.tar -C "$work" zhike/models
   for route in from-git from-crate; do
