@@ -32,6 +32,14 @@ pub fn seconds<'a>(words: impl IntoIterator<Item = &'a Word>) -> f32 {
     words.into_iter().flat_map(|word| &word.sounds).map(weight).sum::<f32>() * SYLLABLE_SECONDS
 }
 
+/// The least usual time of some words. What we would spell, a service may say as a short word.
+pub fn least_seconds(words: &[Word]) -> f32 {
+    let spelled = |word: &Word| {
+        word.sounds.len() > 1 && word.sounds.iter().all(|sound| matches!(sound, Sound::English(_)))
+    };
+    words.iter().map(|word| seconds([word]) / if spelled(word) { 3.0 } else { 1.0 }).sum()
+}
+
 /// A break in the flow, from the slightest up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Break {

@@ -148,6 +148,13 @@ fn say_shows_and_speaks_each_line() {
 }
 
 #[test]
+fn a_service_may_say_as_words_what_we_would_spell() {
+    let desk = Desk::new();
+    desk.run(&["say", "输入 def hij klm nop。", "-o", "试听.wav"]).ok();
+    assert_eq!(desk.speech.sentences().len(), 1);
+}
+
+#[test]
 fn a_voice_or_a_likeness_is_stored_only_with_consent() {
     let desk = Desk::new();
     let text = "同学们好，欢迎来到今天的课堂，我们一起来学习用电安全。";
