@@ -32,12 +32,20 @@ pub fn seconds<'a>(words: impl IntoIterator<Item = &'a Word>) -> f32 {
     words.into_iter().flat_map(|word| &word.sounds).map(weight).sum::<f32>() * SYLLABLE_SECONDS
 }
 
-/// The least usual time of some words. What we would spell, a service may say as a short word.
-pub fn least_seconds(words: &[Word]) -> f32 {
-    let spelled = |word: &Word| {
-        word.sounds.len() > 1 && word.sounds.iter().all(|sound| matches!(sound, Sound::English(_)))
-    };
-    words.iter().map(|word| seconds([word]) / if spelled(word) { 3.0 } else { 1.0 }).sum()
+/// The least and the most usual time of some words. A service may say as a word the letters that
+/// we would spell, and spell the capitals that we would say as a word.
+pub fn seconds_either_way(words: &[Word]) -> (f32, f32) {
+    words.iter().fold((0.0, 0.0), |(least, most), word| {
+        let ours = seconds([word]);
+        if !word.sounds.iter().all(|sound| matches!(sound, Sound::English(_))) {
+            return (least + ours, most + ours);
+        }
+        let letters = word.spoken.chars().filter(char::is_ascii_alphanumeric);
+        let capitals = letters.clone().filter(|letter| !letter.is_ascii_lowercase()).count() as f32;
+        let fluent = letters.count() as f32 * SYLLABLE_SECONDS / 3.0;
+        let spelled = fluent + capitals * SYLLABLE_SECONDS * 2.0 / 3.0;
+        (least + ours.min(fluent), most + ours.max(spelled))
+    })
 }
 
 /// A break in the flow, from the slightest up.

@@ -148,10 +148,10 @@ fn say_shows_and_speaks_each_line() {
 }
 
 #[test]
-fn a_service_may_say_as_words_what_we_would_spell() {
+fn a_service_may_spell_or_say_latin_letters_otherwise_than_we_would() {
     let desk = Desk::new();
-    desk.run(&["say", "输入 def hij klm nop。", "-o", "试听.wav"]).ok();
-    assert_eq!(desk.speech.sentences().len(), 1);
+    desk.run(&["say", "输入 def hij klm nop。MOV DX, OFFSET OUTPUTS。", "-o", "试听.wav"]).ok();
+    assert_eq!(desk.speech.sentences().len(), 2);
 }
 
 #[test]

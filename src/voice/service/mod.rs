@@ -59,13 +59,14 @@ impl Service {
     fn flaw(&self, envelope: &Envelope, sentence: &Sentence) -> Option<String> {
         let (usual, seconds) =
             (pace::seconds(&sentence.words) / self.speed, envelope.seconds_spoken());
-        let least = pace::least_seconds(&sentence.words) / self.speed;
+        let (least, most) = pace::seconds_either_way(&sentence.words);
+        let (least, most) = (least / self.speed, most / self.speed);
         let lengths = format!("有 {seconds:.1} 秒，应在 {usual:.1} 秒左右");
         if envelope.is_silent() || seconds == 0.0 {
             Some("没有声音".to_owned())
         } else if seconds < least * PLAUSIBLE.start() - SLACK_SECONDS / 2.0 {
             Some(format!("太短，像是没读完（{lengths}）"))
-        } else if seconds > usual * PLAUSIBLE.end() + SLACK_SECONDS {
+        } else if seconds > most * PLAUSIBLE.end() + SLACK_SECONDS {
             Some(format!("太长，像是读重了（{lengths}）"))
         } else {
             None
