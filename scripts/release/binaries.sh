@@ -44,9 +44,10 @@ find_rust_source() {
     target=x86_64-win7-windows-gnu binary=zhike.exe
     find_rust_source
     # MinGW's linker drops no unused functions, so crates whose speed does not matter are built small.
-    small=()
+    small=(--config profile.release.package.zhike.codegen-units=3)
     for crate in calamine clap_builder clap_complete toml toml_parser rustls reqwest hyper hyper-util axum tokio \
-      regex-automata regex-syntax aho-corasick yaml-rust2 schemars usvg hayro-interpret rten-shape-inference; do
+      regex-automata regex-syntax aho-corasick yaml-rust2 schemars usvg hayro-interpret rten-shape-inference \
+      moxcms betteroffice-metafile harfrust tiff pulldown-cmark; do
       small+=(--config "profile.release.package.$crate.opt-level='s'")
     done
     # Windows' headers pull in clang's AMX types, which Rust cannot express; the define leaves them out.
