@@ -55,6 +55,8 @@ find_rust_source() {
       CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
       BINDGEN_EXTRA_CLANG_ARGS_x86_64_win7_windows_gnu="--target=x86_64-w64-mingw32 -D__AMXINTRIN_H" \
       cargo build --locked --release -Zbuild-std --target $target "${small[@]}"
+    # With these overrides the binary comes out unstripped.
+    x86_64-w64-mingw32-strip "$CARGO_TARGET_DIR/$target/release/$binary"
   else
     target=x86_64-unknown-linux-gnu binary=zhike
     cargo build --locked --release --target $target
