@@ -116,6 +116,8 @@ install() {
   local version
   export CARGO_TARGET_DIR=$project/target
   version=$(cargo pkgid | sed 's/.*[#@]//')
+  # Cargo would otherwise install what it built from the checkout.
+  cargo clean --package zhike --profile "${PROFILE:-release}"
   cargo install --locked --profile "${PROFILE:-release}" --git "file://$(realpath "$(git rev-parse --git-common-dir)")" --rev "$(git rev-parse HEAD)" --root "$work/from-git"
   cargo package --locked --no-verify
   tar xzf "target/package/zhike-$version.crate" -C "$work"
