@@ -78,8 +78,7 @@ fn main() -> Result<()> {
             let output = format!("-preset veryfast -pix_fmt yuv420p filmed{index}.mov");
             ffmpeg(&format!("-i drawn{index}.mov -filter_complex {CAMERA} {output}"))?;
         }
-        let perform =
-            |index| Performance::from_recording(format!("filmed{index}.mov").as_ref(), size, shape);
+        let perform = |index| drawn()?.replay(format!("filmed{index}.mov").as_ref(), size, shape);
         // The baseline does not take the green screen out, though we do.
         let ours = phase_three(&slides, &stage, "filmed.mp4", perform)?;
         compare("filmed", ours, &format!("scale={width}:{height}"))?;

@@ -119,10 +119,3 @@ fn replay(recording: &Path, size: Size, shape: Shape, style: Style) -> Result<Pe
     let clip = Clip { path: recording.to_owned(), length: Frames(u64::MAX) };
     Ok(Performance::new(Film::new(vec![clip], size, shape, style)?))
 }
-
-impl Performance {
-    /// A camera recording, for a lesson that has no other presenter.
-    pub fn from_recording(recording: &Path, size: Size, shape: Shape) -> Result<Self> {
-        replay(recording, size, shape, Style::default())
-    }
-}

@@ -67,7 +67,7 @@ impl Style {
 
     /// The error is a hint.
     fn change(&mut self, change: &str) -> Result<(), String> {
-        let (key, value) = change.split_once('=').ok_or(EXAMPLE)?;
+        let (key, value) = change.split_once(['=', '＝']).ok_or(EXAMPLE)?;
         let (key, value) = (key.trim(), value.trim());
         match key {
             "backdrop" => self.backdrop = colour(value)?,
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_part_and_its_colour_share_a_name() {
-        let style = Style::default().with(" Hair = bob，hair=#A0b1C2, zoom=1.5,").unwrap();
+        let style = Style::default().with(" Hair = bob，hair=#A0b1C2, zoom＝1.5,").unwrap();
         assert_eq!(style.parts["hair"], "bob");
         assert_eq!(style.colours["hair"], [0xa0, 0xb1, 0xc2]);
         assert_eq!(style.zoom, 1.5);

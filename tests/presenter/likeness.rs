@@ -4,7 +4,7 @@ use image::{Rgba, RgbaImage};
 use zhike::canvas::Shape;
 use zhike::config::{AvatarEngine, AvatarSettings};
 use zhike::media;
-use zhike::presenter::{self, Kind, Performance};
+use zhike::presenter::{self, Kind};
 use zhike::units::Size;
 
 use crate::support::*;
@@ -100,20 +100,21 @@ fn a_green_screen_is_taken_out_and_a_room_is_framed() {
     let [green, room] = ["0x00b140", "gray"].map(|wall| footage(folder.path(), wall));
     let skin = |pixel: Rgba<u8>| matches!(pixel.0, [215..235, 165..185, 135..155, 255]);
 
-    let figure = first_frame(Performance::from_recording(&green, SMALL, Shape::Corner));
+    let plain = presenter(&AvatarSettings::default(), folder.path()).unwrap();
+    let figure = first_frame(plain.replay(&green, SMALL, Shape::Corner));
     assert_eq!(figure[(15, 80)].0, [0; 4]);
     assert!(skin(figure[(60, 159)]));
     assert!(figure.pixels().all(|Rgba([r, g, b, _])| g <= r.max(b)), "no green fringe");
 
     let square = Size { width: 120, height: 120 };
-    let circle = first_frame(Performance::from_recording(&green, square, Shape::Circle));
+    let circle = first_frame(plain.replay(&green, square, Shape::Circle));
     assert_eq!(circle[(5, 5)][3], 0);
     assert!(
         matches!(circle[(12, 60)].0, [200..=255, 200..=255, 230..=255, 255]),
         "the backdrop shows"
     );
 
-    let card = first_frame(Performance::from_recording(&room, SMALL, Shape::Corner));
+    let card = first_frame(plain.replay(&room, SMALL, Shape::Corner));
     assert!(matches!(card[(15, 80)].0, [120..136, 120..136, 120..136, 255]));
     assert!(card[(119, 159)][3] == 0 && skin(card[(60, 100)]));
 
@@ -127,6 +128,7 @@ fn a_green_screen_is_taken_out_and_a_room_is_framed() {
 fn a_recording_holds_its_last_picture() {
     let folder = folder();
     let film = footage(folder.path(), "gray");
-    let frames = play(Performance::from_recording(&film, SMALL, Shape::Corner).unwrap(), 70);
+    let plain = presenter(&AvatarSettings::default(), folder.path()).unwrap();
+    let frames = play(plain.replay(&film, SMALL, Shape::Corner).unwrap(), 70);
     assert!(frames[..50].iter().all(Option::is_some) && frames[50..].iter().all(Option::is_none));
 }
