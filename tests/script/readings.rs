@@ -197,6 +197,7 @@ fn an_english_lesson_reads_its_numbers_in_english() {
             "In 2024, 35% of 1,200 came.",
             "In twenty twenty four, thirty five percent of one thousand two hundred came.",
         ),
+        ("Pay $1.50 or $1.00", "Pay one dollar fifty or one dollar"),
         ("At 9:05 a.m. on May 1", "At nine oh five AM on May first"),
         (
             "Add 1 kg and 3/4 cup at 100°C",
@@ -211,6 +212,23 @@ fn an_english_lesson_reads_its_numbers_in_english() {
         );
     }
     assert_eq!(spoken(&read("读2遍：I have 3 books.")), "读两遍：I have three books.");
+}
+
+#[test]
+fn a_range_may_end_in_a_signed_price() {
+    assert_eq!(spoken(&read("盈亏￥50~-￥100")), "盈亏五十元到负一百元");
+}
+
+#[test]
+fn scientific_notation_is_a_power_of_ten() {
+    for (text, expected) in [
+        ("学习率1e-3", "学习率一乘十的负三次方"),
+        ("显示-2.5E+09", "显示负二点五乘十的九次方"),
+        ("光速3e8m/s", "光速三乘十的八次方米每秒"),
+        ("在2E3机位", "在二E三机位"),
+    ] {
+        assert_eq!(spoken(&read(text)), expected);
+    }
 }
 
 #[test]

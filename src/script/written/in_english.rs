@@ -124,22 +124,23 @@ fn plain(number: &Number) -> String {
     }
 }
 
-fn counted(number: &Number, plural: &str) -> String {
-    let unit = if number.text == "1" { units::singular(plural) } else { plural.to_owned() };
-    format!("{} {unit}", plain(number))
+fn counted(words: String, plural: &str) -> String {
+    let unit = if words == "one" { units::singular(plural) } else { plural.to_owned() };
+    format!("{words} {unit}")
 }
 
 fn money(number: &Number, currency: &str, rest: &str) -> (usize, String) {
     let scale = SCALES
         .iter()
         .find(|(_, name)| rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(name)));
+    let whole = counted(cardinal(&number.whole), currency);
     match (scale, number.decimals) {
         (Some((_, name)), _) => (name.len() + 1, format!("{} {name} {currency}", plain(number))),
-        (None, "00") => (0, format!("{} {currency}", cardinal(&number.whole))),
-        (None, cents) if cents.len() == 2 => {
-            (0, format!("{} {currency} {}", cardinal(&number.whole), cardinal(cents)))
+        (None, "00") => (0, whole),
+        (None, cents) if cents.len() == 2 && number.value() >= 1.0 => {
+            (0, format!("{whole} {}", cardinal(cents)))
         }
-        (None, _) => (0, counted(number, currency)),
+        (None, _) => (0, counted(plain(number), currency)),
     }
 }
 
@@ -177,7 +178,7 @@ fn with_suffix(place: &Place, number: &Number, rest: &str) -> (usize, String) {
     if let Some(unit) = unit.filter(|unit| {
         spaced == 0 || unit.length > 1 || rest[1..].starts_with(['V', 'W', 'm', 'g', '%'])
     }) {
-        return (spaced + unit.length, counted(number, &unit.english));
+        return (spaced + unit.length, counted(plain(number), &unit.english));
     }
     if whole && number.text.len() <= 2 && MONTHS.ends(place.before.trim_end()) {
         return (0, ordinal(number.text));

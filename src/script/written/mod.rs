@@ -3,8 +3,10 @@
 //! At each place the readers are tried in turn, the most particular first. Each sees the text
 //! around it, since `110` is a number of computers in one sentence and the police in the next.
 
+mod ambiguous;
 mod calendar;
 mod codes;
+mod figures;
 mod in_english;
 mod joiners;
 mod letters;
@@ -141,8 +143,10 @@ impl Scanner<'_> {
             place.language = Language::English;
         }
         let readers: &[Reader] = match place.language {
-            Language::Chinese => &[calendar::read, codes::read, quantity::read, letters::read],
-            Language::English => &[in_english::read, letters::read],
+            Language::Chinese => {
+                &[figures::scientific, calendar::read, codes::read, quantity::read, letters::read]
+            }
+            Language::English => &[figures::scientific, in_english::read, letters::read],
         };
         let said =
             readers.iter().find_map(|read| read(&place)).unwrap_or_else(|| signs::read(&place));

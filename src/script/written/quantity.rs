@@ -10,7 +10,7 @@ use crate::script::text::{Words, is_han, is_latin, look_up};
 const CURRENCIES: Words = Words("￥ $ € £ US$ A$ HK$ RMB CNY USD HKD EUR JPY GBP");
 const CURRENCY_NAMES: &str = "￥:元 $:美元 €:欧元 £:英镑 US$:美元 A$:澳元 HK$:港元 RMB:元 CNY:人民币 \
     USD:美元 HKD:港元 EUR:欧元 JPY:日元 GBP:英镑";
-pub const RANGE_SIGNS: Words = Words("~ - – — —— -- ―");
+const RANGE_SIGNS: Words = Words("~ - – — —— -- ―");
 /// Things with two values, written with a slash between them: 血压120/80.
 const PAIRS: Words = Words("血压 电压");
 
@@ -151,7 +151,7 @@ fn range(place: &Place, first: &Amount) -> Option<Said> {
         && (codes::is_label(place)
             || place.run_before().contains(is_latin)
             || first.unit.length > 0)
-        || last.number.text.len() >= 3 && codes::is_room(&rest[last.number.text.len()..]);
+        || last.number.text.len() >= 3 && codes::is_room(&rest[last.length - last.unit.length..]);
     let subtracts = place.in_formula()
         && (last.unit.length == 0
             || first.unit.length > 0
