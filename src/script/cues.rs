@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{Cue, Language, Script, Word, breaks};
 use crate::units::Samples;
 
-const CHINESE_LINE: usize = 20;
-/// Latin letters are half as wide. An English line, or one unbreakable word, may be this long.
+pub const CHINESE_LINE: usize = 20;
+/// Latin letters are half as wide. A line of nothing else may be this long, in any lesson.
 const LATIN_LINE: usize = 42;
 /// A cue stays through a gap shorter than this, so that the subtitles do not blink.
 const BRIDGED_GAP: Samples = Samples::from_millis(900);
@@ -22,10 +22,7 @@ pub fn cues(script: &Script, words: &[Range<Samples>]) -> Vec<Cue> {
         let times: Vec<_> = times.by_ref().take(sentence.words.len()).collect();
         let words = &sentence.words[..times.len()];
         let limit = if sentence.language == Language::English { LATIN_LINE } else { CHINESE_LINE };
-        let sizes: Vec<_> = words.iter().map(|word| word.written.chars().count()).collect();
-        let spare =
-            |word: &Word| word.written.chars().rev().take_while(|c| UNSHOWN.contains(c)).count();
-        for piece in breaks::split(words, &sizes, limit, spare) {
+        for piece in breaks::split(words, |piece| measure(piece, limit)) {
             let text: String = words[piece.clone()].iter().map(|word| &*word.written).collect();
             let mut heard = piece.clone().filter(|&index| !words[index].sounds.is_empty());
             let first = heard.next().unwrap_or(piece.start);
@@ -43,6 +40,18 @@ pub fn cues(script: &Script, words: &[Range<Samples>]) -> Vec<Cue> {
     }
     cues.retain(|cue| cue.span.start < cue.span.end);
     cues
+}
+
+/// The characters of a line of these words, and how many it may have.
+fn measure(words: &[Word], limit: usize) -> (usize, usize) {
+    let (mut size, mut latin) = (0, true);
+    for (index, word) in words.iter().enumerate() {
+        let last = index + 1 == words.len();
+        let shown = if last { word.written.trim_end_matches(UNSHOWN) } else { &word.written };
+        size += shown.chars().count();
+        latin &= shown.is_ascii();
+    }
+    (size, if latin { LATIN_LINE } else { limit })
 }
 
 /// Adds `text` as one cue, or in equal parts if it is a single word that no line can hold.

@@ -91,8 +91,15 @@ fn command(source: &mut &str, depth: usize) -> String {
             let index = source.strip_prefix('[').and_then(|rest| rest.split_once(']'));
             *source = index.map_or(*source, |(_, rest)| rest);
             let [plain, raised] = SUPERSCRIPTS;
-            let index = index.and_then(|(index, _)| transliterate(index, plain, raised));
-            format!("{}√{}", index.unwrap_or_default(), grouped(item(source, depth)))
+            let (index, term) = (index.map_or("", |(index, _)| index), item(source, depth));
+            match transliterate(index, plain, raised) {
+                Some(index) => format!("{index}√{}", grouped(term)),
+                // No raised letter can show this index, and without it the root would be square.
+                None => {
+                    let index = item(&mut format!("{{{index}}}").as_str(), depth);
+                    format!("{}^(1/{})", grouped(term), grouped(index))
+                }
+            }
         }
         "bar" | "overline" => item(source, depth) + "\u{304}",
         _ => {

@@ -3,6 +3,7 @@
 //! Text passes through `markup` (marks, Markdown and LaTeX), `written` (numbers, units and
 //! formulas put into words) and `sentences`, where `mandarin` and `english` give it sounds.
 
+mod brackets;
 mod breaks;
 mod correction;
 mod cues;
@@ -22,13 +23,13 @@ pub use cues::cues;
 pub use lexicon::Lexicon;
 pub use model::*;
 pub use steps::place_steps;
-pub(crate) use text::is_han;
+pub(crate) use text::{is_han, is_opener};
 
 use crate::error::{Fault, Result};
 use crate::units::Samples;
 
 /// Raised whenever the same text would be read, broken or timed differently.
-pub const EDITION: u32 = 1;
+pub const EDITION: u32 = 2;
 
 /// Characters in one script: over three hours of speech.
 const LENGTH_LIMIT: usize = 50_000;
@@ -44,14 +45,14 @@ pub fn read(text: &str, language: Language, lexicon: &Lexicon) -> Result<Script>
         let corrections = correction::find(&line, lexicon)?;
         builder.add_line(written::scan(&line, &corrections, language))?;
     }
-    Ok(builder.finish())
+    Ok(builder.finish()?)
 }
 
 /// The language of a whole lesson. An English class taught in Chinese is Chinese: only a Chinese
 /// voice can say both.
 pub fn language(text: &str) -> Language {
     let text = plain(text);
-    let han = text.chars().filter(|&c| text::is_han(c)).count();
+    let han = text.chars().filter(|&c| is_han(c)).count();
     let words = text.split(|c| !text::is_latin(c)).filter(|word| word.len() > 1).count();
     if han == 0 && words >= 2 { Language::English } else { Language::Chinese }
 }

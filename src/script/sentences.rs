@@ -3,15 +3,20 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use super::text::{Words, first_chars, is_closer, is_opener, is_stop, last_chars};
+use super::cues::CHINESE_LINE;
+use super::text::{Words, first_chars, is_closer, is_han, is_opener, is_stop, last_chars};
 use super::written::{Doubt, Item, Kind, Token};
-use super::{Language, Part, Script, Sentence, Sound, Uncertain, Word, breaks, english, mandarin};
+use super::{
+    Language, Part, Script, Sentence, Sound, Uncertain, Word, brackets, breaks, english, mandarin,
+};
 use crate::error::Fault;
 use crate::units::Samples;
 
 /// The voice's memory grows with the length of what it is given.
 const SYLLABLE_LIMIT: usize = 60;
 const PAUSE_LIMIT: Samples = Samples::from_millis(300_000);
+/// All the pauses of a slide, whose sound is in memory at once.
+const SILENCE_LIMIT: Samples = Samples::from_millis(1_800_000);
 /// For a line that is only `……` or `——`.
 const TRAILING_OFF: Samples = Samples::from_millis(700);
 const ABBREVIATIONS: Words = Words("Mr Mrs Ms Dr Prof St No Fig vs Inc Ltd Co approx");
@@ -35,7 +40,8 @@ impl Builder {
     pub fn add_line(&mut self, items: Vec<Item>) -> Result<(), Fault> {
         let mut ended = false;
         let mut continues = false;
-        for item in items {
+        let enclosed = enclosed(&items);
+        for (item, enclosed) in items.into_iter().zip(enclosed) {
             match item {
                 Item::Step => self.steps.push(self.tokens.len()),
                 Item::Pause(length) if length > PAUSE_LIMIT => {
@@ -58,7 +64,8 @@ impl Builder {
                     if ended && !trails {
                         continues |= self.end_sentence(continues);
                     }
-                    ended = ended && trails || ends_sentence(&token, self.tokens.last());
+                    ended =
+                        ended && trails || !enclosed && ends_sentence(&token, self.tokens.last());
                     self.tokens.push(token);
                 }
             }
@@ -67,8 +74,17 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(self) -> Script {
-        self.script
+    pub fn finish(self) -> Result<Script, Fault> {
+        let pauses = self.script.parts.iter().map(|part| match part {
+            Part::Pause(length) => *length,
+            Part::Sentence(_) => Samples(0),
+        });
+        if pauses.fold(Samples(0), |sum, length| sum + length) > SILENCE_LIMIT {
+            let message =
+                format!("一页的停顿加起来不能超过 {} 分钟", SILENCE_LIMIT.millis() / 60_000);
+            return Err(Fault::input("pause_too_long", message).hint("请减少停顿，或者分到几页里"));
+        }
+        Ok(self.script)
     }
 
     /// Returns whether the sentence had anything to say.
@@ -88,8 +104,8 @@ impl Builder {
             }
             return false;
         }
-        let sizes: Vec<_> = words.iter().map(syllables).collect();
-        let pieces = breaks::split(&words, &sizes, SYLLABLE_LIMIT, |_| 0);
+        let pieces =
+            breaks::split(&words, |piece| (piece.iter().map(syllables).sum(), SYLLABLE_LIMIT));
         let mut words = words.into_iter();
         for piece in pieces {
             let words: Vec<_> = words.by_ref().take(piece.len()).collect();
@@ -131,6 +147,29 @@ impl Builder {
     }
 }
 
+/// Which items lie so far inside a short title, remark or quotation that no sentence ends at them:
+/// the first `！` of `“停！别动！”`, but not the second.
+fn enclosed(items: &[Item]) -> Vec<bool> {
+    let tokens = items.iter().map(|item| match item {
+        Item::Token(token) => (token.written.as_str(), token.kind),
+        Item::Pause(_) | Item::Step => ("", Kind::Punctuation),
+    });
+    let (written, kinds): (Vec<_>, Vec<_>) = tokens.unzip();
+    let mut enclosed = vec![false; items.len()];
+    for pair in brackets::pairs(written.iter().copied()) {
+        let mut characters = written[pair.words.clone()].iter().flat_map(|word| word.chars());
+        let last = pair
+            .words
+            .clone()
+            .take(CHINESE_LINE)
+            .rfind(|&at| pair.is_title || kinds[at] != Kind::Punctuation);
+        if let (None, Some(last)) = (characters.nth(CHINESE_LINE), last) {
+            enclosed[pair.words.start..last].fill(true);
+        }
+    }
+    enclosed
+}
+
 /// Whether a token belongs to what went before it, even after a full stop.
 fn trails(token: &Token, before: &[Token]) -> bool {
     let closes_quote =
@@ -162,7 +201,7 @@ fn pronounce(tokens: &mut [Token], language: Language) -> Vec<Word> {
         while let Some(first) = rest.chars().next() {
             let word = english::first_word(rest);
             if word.is_empty() {
-                if super::text::is_han(first) {
+                if is_han(first) {
                     sounds.extend(han.next().map(Sound::Han));
                 }
                 rest = &rest[first.len_utf8()..];

@@ -4,6 +4,10 @@ use std::collections::HashMap;
 
 use regex::Regex;
 
+/// Each at the same place as its closer.
+pub const OPENERS: &str = "“‘「『《〈（【〔〖([{";
+pub const CLOSERS: &str = "”’」』》〉）】〕〗)]}";
+
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("our own patterns are valid")
 }
@@ -18,11 +22,11 @@ pub fn is_latin(c: char) -> bool {
 }
 
 pub fn is_opener(c: char) -> bool {
-    "“‘「『《〈（【〔〖([{".contains(c)
+    OPENERS.contains(c)
 }
 
 pub fn is_closer(c: char) -> bool {
-    "”’」』》〉）】〕〗)]}".contains(c)
+    CLOSERS.contains(c)
 }
 
 /// Punctuation at which a speaker pauses.

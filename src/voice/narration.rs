@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::clip::{Clip, MARGINS};
 use super::pace::Break;
-use crate::script::{Part, Script, Sound};
+use crate::script::{Part, Script, Sound, is_opener};
 use crate::units::Samples;
 
 /// Time to take in a new slide before the voice starts, and to finish with it afterwards.
@@ -54,7 +54,7 @@ impl Narration {
             let mut opening = true;
             for word in &sentence.words {
                 // A mark that opens something goes with the word after it.
-                opening |= word.written.starts_with(['“', '‘', '（', '(', '《', '「', '【', '[']);
+                opening |= word.written.starts_with(is_opener);
                 let own = &spans[next..next + word.sounds.len()];
                 next += own.len();
                 let start = match opening || !own.is_empty() {

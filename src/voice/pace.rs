@@ -6,7 +6,7 @@ use crate::script::{Sound, Word, is_han};
 use crate::units::Samples;
 
 /// The time of an ordinary syllable at an ordinary pace, pauses apart.
-pub const SYLLABLE_SECONDS: f32 = 0.22;
+const SYLLABLE_SECONDS: f32 = 0.22;
 /// The vowels of Kokoro's English, in which a capital is a diphthong.
 pub const VOWELS: &str = "AIOQWYaeiouɑɐɒæɔəɚɛɜɪʊʌᵊᵻ";
 

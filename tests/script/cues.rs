@@ -46,6 +46,55 @@ fn closing_marks_stay_on_their_line() {
 }
 
 #[test]
+fn a_short_remark_or_quotation_stays_whole() {
+    for (before, remark, after) in [
+        ("猪肉要到63°C", "（离开热源后，需静置3分钟）", "，肉馅要到71°C。"),
+        ("散发特殊的气味", "（酒糟味、酸味等）", "。"),
+        ("拧紧螺栓", "(先对角；再依次）", "之后复查。"),
+        ("老师喊道：", "“停！先断电，再灭火！”", "大家照做了。"),
+        ("墙上写着", "\"安全第一，预防为主\"", "八个字。"),
+        ("请读", "《谁动了我的奶酪？》", "一书。"),
+    ] {
+        assert_unbroken(&format!("{before}{remark}{after}"), &[remark]);
+    }
+}
+
+#[test]
+fn a_long_remark_begins_a_line() {
+    assert_eq!(
+        cue_texts(&read("捞出控干备用（如果用的是鸡胸肉，就可以直接切丁再腌制）")),
+        ["捞出控干备用", "（如果用的是鸡胸肉", "就可以直接切丁再腌制）"]
+    );
+}
+
+#[test]
+fn a_list_or_a_compound_is_not_cut_where_a_comma_is_near() {
+    for (text, kept) in [
+        (
+            "它在霉变的谷物里面产生，如大米、豆类、花生等，是很强的致癌物质。",
+            "如大米、豆类、花生等",
+        ),
+        ("支付机构应当按照国家有关规定，完整、准确传输提供服务的商户名称。", "完整、准确"),
+        (
+            "电信业务经营者、银行业金融机构、非银行支付机构、互联网服务提供者等违反本法规定。",
+            "非银行支付机构",
+        ),
+        ("不得假冒他人身份或者虚构代理关系开立上述账户。", "代理关系"),
+    ] {
+        let lines = cue_texts(&read(text));
+        assert!(lines.iter().any(|line| line.contains(kept)), "{lines:?}");
+    }
+}
+
+#[test]
+fn english_in_a_chinese_lesson_fills_its_line() {
+    assert_eq!(
+        cue_texts(&read("请跟我读：Welcome to our hotel, may I help you?")),
+        ["请跟我读：", "Welcome to our hotel, may I help you?"]
+    );
+}
+
+#[test]
 fn a_title_stays_whole() {
     assert_unbroken("学习《中华人民共和国职业教育法》第十条", &["《中华人民共和国职业教育法》"]);
 }

@@ -24,6 +24,10 @@ fn pauses_stand_where_they_are_typed() {
     assert_eq!(parts("想一想【停顿2秒】。答案是A。"), ["想一想。", "2000", "答案是A。"]);
     assert_eq!(parts("【停顿 ０.５ 秒】好【停顿两秒】【停顿】"), ["500", "好", "2000", "1000"]);
     assert_eq!(fault("好【停顿9999秒】").code, "pause_too_long");
+    assert_eq!(parts(&"【停顿5分钟】".repeat(6)).len(), 6);
+    for text in ["【停顿5分钟】".repeat(7), "…\n".repeat(3000)] {
+        assert!(fault(&text).message.contains("30 分钟"));
+    }
 }
 
 #[test]
@@ -43,6 +47,13 @@ fn sentences_keep_their_closing_marks() {
         parts("1. 打开a.txt，约3.5米。Mr. Li is here. Go"),
         ["1. 打开a.txt，约3.5米。", "Mr. Li is here.", "Go"]
     );
+}
+
+#[test]
+fn a_stop_inside_a_short_title_or_quotation_ends_no_sentence() {
+    assert_eq!(parts("《谁动了我的奶酪？》很好读。"), ["《谁动了我的奶酪？》很好读。"]);
+    assert_eq!(parts("“停！别动！”他喊道。"), ["“停！别动！”", "他喊道。"]);
+    assert_eq!(parts("“先切断实训台的电源。再用干粉灭火器对准根部。”").len(), 2);
 }
 
 #[test]
@@ -142,6 +153,7 @@ fn latex_is_shown_as_symbols() {
         script::plain(r"面积$S=\pi r^2$，\(\frac{a+b}{2}\)，$\sqrt{x_1}$"),
         "面积S=πr²，(a+b)/2，√x₁"
     );
+    assert_eq!(script::plain(r"$\sqrt[3]{8}$，$\sqrt[k]{a+b}$"), "³√8，(a+b)^(1/k)");
 }
 
 fn read_with(text: &str, lexicon: &Lexicon) -> Script {

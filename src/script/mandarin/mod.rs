@@ -27,6 +27,14 @@ pub fn words(text: &str) -> Vec<&str> {
     JIEBA.cut(text, true).into_iter().map(|token| token.word).collect()
 }
 
+/// jieba's tag for a dictionary word, such as `n` or `v`; empty for anything else.
+pub fn part_of_speech(word: &str) -> &str {
+    match &JIEBA.tag(word, false)[..] {
+        [only] => only.tag,
+        _ => "",
+    }
+}
+
 /// The byte offsets that lie between dictionary words.
 pub fn boundaries(text: &str) -> Vec<usize> {
     let ends = JIEBA.cut(text, false).into_iter().map(|token| token.byte_end);
