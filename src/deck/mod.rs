@@ -17,6 +17,8 @@ pub use legacy::libreoffice;
 pub use open::{Deck, Drawing, View};
 pub use page::*;
 pub use paint::bitmap::png;
+#[cfg(feature = "fuzz")]
+pub use pptx::timing_properties;
 
 /// Part of every [`Page::look`]. Raised when slides come to be drawn differently, so that pictures
 /// from an older version are not reused.

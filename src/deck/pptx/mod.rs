@@ -28,6 +28,8 @@ pub use package::Source;
 use package::{Package, Part};
 use scene::Scene;
 use slide::Slide;
+#[cfg(feature = "fuzz")]
+pub use timing::properties as timing_properties;
 use xml::Element;
 
 use super::faults::guarded;

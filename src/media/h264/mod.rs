@@ -10,6 +10,8 @@ use anyhow::{Context, ensure};
 use ffmpeg_next::format::Pixel;
 use ffmpeg_next::{Dictionary, Packet, codec, color, decoder, encoder, frame, picture};
 
+#[cfg(feature = "fuzz")]
+pub use self::syntax::check_stream;
 use self::syntax::{IDR, Layout, PPS, SLICE, SPS, START, units};
 pub use self::syntax::{filler, is_key};
 use super::Yuv;

@@ -141,6 +141,31 @@ fn unescape(mut bytes: &[u8]) -> Vec<u8> {
     raw
 }
 
+/// Asserts what must hold for any bytes taken as an SPS, a PPS and slices, and says whether the
+/// parameter sets were accepted.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn check_stream(stream: &[u8]) -> bool {
+    let has_start_code = |unit: &[u8]| unit.windows(3).any(|three| matches!(three, [0, 0, 0..=2]));
+    let escaped = escape(stream);
+    assert!(!has_start_code(&escaped) && unescape(&escaped) == stream);
+
+    let mut units = units(stream);
+    let sets = units.next().zip(units.next());
+    let Some(layout) = sets.and_then(|(sps, pps)| Layout::read(sps, pps)) else { return false };
+    let number = stream.len() as u32;
+    assert!(!has_start_code(&layout.skip(number)) && kind(&layout.skip(number)) == SLICE);
+    assert_eq!(layout.renumber(&layout.skip(1), number), Some(layout.skip(number)));
+    for slice in units {
+        let Some(renumbered) = layout.renumber(slice, number) else { continue };
+        let (old, new) = (unescape(slice), unescape(&renumbered));
+        let changed: u32 = old.iter().zip(&new).map(|(old, new)| (old ^ new).count_ones()).sum();
+        assert!(old.len() == new.len() && changed <= layout.frame_number_width);
+        assert!(!has_start_code(&renumbered));
+        assert_eq!(layout.renumber(&renumbered, 0), layout.renumber(slice, 0));
+    }
+    true
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -219,13 +244,8 @@ mod tests {
                 1 => set.truncate(at),
                 _ => *set = awkward(&mut random),
             }
-            match Layout::read(&damaged[0], &damaged[1]) {
-                Some(layout) => {
-                    assert_eq!(layout.renumber(&layout.skip(1), 2), Some(layout.skip(2)));
-                    layout.renumber(&awkward(&mut random), 1);
-                }
-                None => refused += 1,
-            }
+            let units = [&[][..], &damaged[0], &damaged[1], &awkward(&mut random)];
+            refused += usize::from(!check_stream(&units.join(&START[..])));
         }
         assert!(refused > 5000);
     }

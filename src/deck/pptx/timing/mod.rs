@@ -1,6 +1,9 @@
 //! A slide's click animations, reduced to what a video of still steps can show: what enters, what
 //! leaves and what ends up somewhere else at each click.
 
+#[cfg(any(test, feature = "fuzz"))]
+pub mod properties;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
