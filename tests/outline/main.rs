@@ -6,6 +6,7 @@ mod documents;
 mod double;
 mod extract;
 mod gate;
+mod limits;
 mod model;
 mod reading;
 

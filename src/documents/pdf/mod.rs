@@ -4,6 +4,7 @@ mod flow;
 mod grid;
 mod limits;
 mod marks;
+mod unpacked;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -40,7 +41,8 @@ pub fn open(bytes: Vec<u8>, path: &Path) -> Result<Pdf> {
         LoadPdfError::Invalid => Fault::input("bad_pdf", "这份 PDF 已损坏，或者没有下载完整")
             .hint("请重新下载或重新导出"),
     };
-    let pdf = Pdf::new(bytes).map_err(fault).and_then(|pdf| limits::check(&pdf).map(|()| pdf));
+    let pdf = limits::before_opening(&bytes).and_then(|()| Pdf::new(bytes).map_err(fault));
+    let pdf = pdf.and_then(|pdf| limits::after_opening(&pdf).map(|()| pdf));
     Ok(pdf.map_err(|fault| fault.file(path))?)
 }
 
