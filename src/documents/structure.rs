@@ -75,7 +75,7 @@ fn unglue_labels(blocks: &mut [Block]) {
         let (Block::Paragraph(text) | Block::Heading { text, .. }) = block else { continue };
         let Some((number, unit, end)) = glued_label(text) else { continue };
         let last = if unit == '条' { &mut article } else { &mut chapter };
-        if number == *last + 1 && split_label(text).is_none() {
+        if number.checked_sub(1) == Some(*last) && split_label(text).is_none() {
             text.insert(end, ' ');
         }
         if split_label(text).is_some() {

@@ -28,24 +28,32 @@ fn convert(file: &Path, format: &str) -> PathBuf {
 }
 
 fn docx(body: &str, numbering: &str) -> Vec<u8> {
+    docx_with(body, numbering, &[])
+}
+
+/// The body links to each of `parts` by its name.
+fn docx_with(body: &str, numbering: &str, parts: &[(&str, &str)]) -> Vec<u8> {
     const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let part = |root: &str, inner: &str| {
         let space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
         format!(r#"<w:{root} xmlns:w="{space}">{inner}</w:{root}>"#)
     };
     let link = |kind: &str, target: &str| {
-        format!(
-            r#"<Relationships><Relationship Id="1" Type="{OFFICE}/{kind}" Target="{target}"/></Relationships>"#
-        )
+        format!(r#"<Relationship Id="{target}" Type="{OFFICE}/{kind}" Target="{target}"/>"#)
     };
+    let list = |links: String| format!("<Relationships>{links}</Relationships>");
+    let links: String = parts.iter().map(|(name, _)| link("graphic", name)).collect();
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in [
-        ("_rels/.rels", link("officeDocument", "/word/main.xml")),
-        ("word/_rels/main.xml.rels", link("numbering", "lists.xml")),
+        ("_rels/.rels", list(link("officeDocument", "/word/main.xml"))),
+        ("word/_rels/main.xml.rels", list(link("numbering", "lists.xml") + &links)),
         ("word/main.xml", part("document", &format!("<w:body>{body}</w:body>"))),
         ("word/lists.xml", part("numbering", numbering)),
         ("word/comments.xml", part("comments", "<w:p><w:r><w:t>这里要再核实</w:t></w:r></w:p>")),
-    ] {
+    ]
+    .into_iter()
+    .chain(parts.iter().map(|&(name, xml)| (&name[1..], xml.to_owned())))
+    {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
         zip.write_all(content.as_bytes()).unwrap();
     }
@@ -112,6 +120,58 @@ fn tracked_changes_are_accepted_and_comments_are_not_taught() {
           <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>3</w:t></w:r><w:r><w:t>欧。</w:t></w:r></w:p>"#;
     let document = read("稿.docx", docx(body, "")).unwrap();
     assert_eq!(texts(&document), ["罚款200元。", "先断电，再报告。", "电阻是10³欧。"]);
+}
+
+#[test]
+fn charts_read_as_tables_and_smartart_as_lists() {
+    let cache = |format: &str, values: [&str; 2]| {
+        format!(
+            r#"<cache>{format}<pt idx="0"><v>{}</v></pt><pt idx="1"><v>{}</v></pt></cache>"#,
+            values[0], values[1]
+        )
+    };
+    let chart = |categories: String| {
+        let values = cache("<formatCode>0.0%</formatCode>", ["0.96499999999999997", "0.9"]);
+        format!(
+            "<chartSpace><chart><title><p><t>就业</t><t>情况</t></p></title><plotArea><barChart><ser><tx><v>就业率</v></tx>\
+            <cat>{categories}</cat><val>{values}</val></ser></barChart></plotArea></chart></chartSpace>"
+        )
+    };
+    let diagram = r#"<dataModel><ptLst><pt modelId="0" type="doc"/><pt modelId="1"><t><p><t>灭火</t></p></t></pt>
+        <pt modelId="2"><t><p><t>断电</t></p></t></pt><pt modelId="3"><t><p><t>拉闸</t></p></t></pt></ptLst><cxnLst>
+        <cxn srcId="0" destId="1" srcOrd="1"/><cxn srcId="0" destId="2" srcOrd="0"/><cxn srcId="2" destId="3" srcOrd="0"/>
+        <cxn srcId="3" destId="2" srcOrd="0"/><cxn type="presOf" srcId="0" destId="3" srcOrd="0"/></cxnLst></dataModel>"#;
+    let body = r#"<w:p><w:r><w:t>正文。</w:t><chart id="/a"/><relIds dm="/b"/><chart id="/c"/></w:r></w:p>"#;
+    let (named, dated) = (
+        cache("", ["机电", "护理"]),
+        cache("<formatCode>yyyy/m/d</formatCode>", ["45000", "45001"]),
+    );
+    let parts = [("/a", &*chart(named)), ("/b", diagram), ("/c", &chart(dated))];
+    let document = read("图.docx", docx_with(body, "", &parts)).unwrap();
+    let table = "类别 | 就业率\n机电 | 96.5%\n护理 | 90%";
+    assert_eq!(texts(&document), ["正文。", "就业情况：", table, "断电", "拉闸", "灭火"]);
+    assert!(matches!(
+        document.blocks[4..],
+        [Block::Item { depth: 1, .. }, Block::Item { depth: 0, .. }]
+    ));
+    assert!(matches!(&document.warnings[..], [only] if only.code == "graphic_skipped"));
+}
+
+#[test]
+fn an_equation_on_one_line_keeps_its_value() {
+    let body = "<w:p><oMath><t>x=</t><f><num><t>-b+</t><rad><deg/><e><sSup><e><t>b</t></e><sup><t>2</t></sup></sSup>\
+        <t>-4ac</t></e></rad></num><den><t>2a</t></den></f><t>，y=2</t><d><e><t>a+b</t></e></d></oMath></w:p>";
+    let document = read("式.docx", docx(body, "")).unwrap();
+    assert_eq!(texts(&document), ["x=(-b+√(b^2-4ac))/(2a)，y=2(a+b)"]);
+}
+
+#[test]
+fn a_form_s_rows_and_cells_are_read_inside_their_controls() {
+    let cell = |text: &str| format!("<w:tc><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>");
+    let control = |inner: String| format!("<w:sdt><w:sdtContent>{inner}</w:sdtContent></w:sdt>");
+    let row = |first, second| format!("<w:tr>{}{}</w:tr>", cell(first), control(cell(second)));
+    let body = format!("<w:tbl>{}{}</w:tbl>", row("设备", "周期"), control(row("车床", "每天")));
+    assert_eq!(texts(&read("表.docx", docx(&body, "")).unwrap()), ["设备 | 周期\n车床 | 每天"]);
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! The walk through a DOCX's paragraphs and tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use roxmltree::Node;
 
+use super::content::Content;
 use super::numbering::Numbering;
 use super::package::{Link, Package};
-use super::{attribute, child, children, is_on, value};
+use super::{attribute, child, children, graphics, value};
 use crate::documents::text::{Rank, split_label};
 use crate::documents::{Block, Reading};
 
@@ -30,16 +31,6 @@ impl<'a, 'x> Styles<'a, 'x> {
     }
 }
 
-/// What one paragraph holds.
-#[derive(Default)]
-struct Content<'a, 'x> {
-    text: String,
-    has_light_text: bool,
-    /// Relationship ids.
-    pictures: Vec<&'a str>,
-    text_boxes: Vec<Node<'a, 'x>>,
-}
-
 pub struct Body<'r, 'p, 'a, 'x> {
     reading: &'r mut Reading<'p>,
     package: Package,
@@ -48,6 +39,8 @@ pub struct Body<'r, 'p, 'a, 'x> {
     numbering: Numbering,
     /// The text before a deleted paragraph mark, which runs on into the next paragraph.
     carried: String,
+    /// The parts of the charts and SmartArt that have been read.
+    graphics: BTreeSet<String>,
 }
 
 impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
@@ -58,7 +51,15 @@ impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
         styles: Styles<'a, 'x>,
         numbering: Numbering,
     ) -> Self {
-        Self { reading, package, links, styles, numbering, carried: String::new() }
+        Self {
+            reading,
+            package,
+            links,
+            styles,
+            numbering,
+            carried: String::new(),
+            graphics: BTreeSet::new(),
+        }
     }
 
     pub fn read(&mut self, parent: Node<'a, 'x>) {
@@ -87,7 +88,24 @@ impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
                 || part.and_then(|part| self.package.bytes(part).ok()).ok_or("没有存在文档里");
             self.reading.picture(part.unwrap_or(id), String::new(), load);
         }
+        content.graphics.into_iter().for_each(|id| self.graphic(id));
         content.text_boxes.into_iter().for_each(|text_box| self.read(text_box));
+    }
+
+    fn graphic(&mut self, id: &str) {
+        let part = self.links.get(id).map(|link| link.part.as_str());
+        if part.is_some_and(|part| !self.graphics.insert(part.to_owned())) {
+            return;
+        }
+        let xml = part.and_then(|part| self.package.xml(part).ok()).unwrap_or_default();
+        let tree = roxmltree::Document::parse(&xml).ok();
+        match tree.and_then(|tree| graphics::blocks(tree.root_element())) {
+            Some(blocks) => self.reading.blocks.extend(blocks),
+            None => self.reading.warn(
+                "graphic_skipped",
+                "有图表或 SmartArt 读不成表格或列表，没有用到；需要展示的话，请把截图插入文档",
+            ),
+        }
     }
 
     fn text(&mut self, node: Node, text: String, bold: bool) {
@@ -137,9 +155,9 @@ impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
     fn table(&mut self, table: Node<'a, 'x>) {
         let deleted = |row: &Node| child(*row, "trPr").and_then(|p| child(p, "del")).is_some();
         let mut grid: Vec<Vec<Vec<Block>>> = Vec::new();
-        for row in children(table, "tr").filter(|row| !deleted(row)) {
+        for row in members(table, "tr").into_iter().filter(|row| !deleted(row)) {
             let mut cells = Vec::new();
-            for cell in children(row, "tc").take(MOST_COLUMNS) {
+            for cell in members(row, "tc").into_iter().take(MOST_COLUMNS) {
                 let start = self.reading.blocks.len();
                 self.read(cell);
                 cells.push(self.reading.blocks.split_off(start));
@@ -177,52 +195,11 @@ impl<'r, 'p, 'a, 'x> Body<'r, 'p, 'a, 'x> {
     }
 }
 
-impl<'a, 'x> Content<'a, 'x> {
-    fn collect(&mut self, parent: Node<'a, 'x>) {
-        for node in parent.children() {
-            let format = |name| child(node, "rPr").is_some_and(|format| is_on(format, name));
-            match node.tag_name().name() {
-                // A fallback repeats its choice, and ruby text is the pinyin above a word.
-                "pPr" | "rPr" | "del" | "moveFrom" | "Fallback" | "rt" => {}
-                "r" if format("vanish") || format("strike") || format("dstrike") => {}
-                "r" => {
-                    let start = self.text.len();
-                    self.collect(node);
-                    self.has_light_text |= !format("b") && !self.text[start..].trim().is_empty();
-                    if child(node, "rPr").and_then(|f| value(f, "vertAlign")) == Some("superscript")
-                    {
-                        self.raise(start);
-                    }
-                }
-                "t" => self.text.push_str(node.text().unwrap_or_default()),
-                "tab" => self.text.push(' '),
-                "br" | "cr" => self.text.push('\n'),
-                "noBreakHyphen" => self.text.push('-'),
-                "blip" => {
-                    self.pictures.extend(attribute(node, "embed").or(attribute(node, "link")))
-                }
-                "imagedata" => self.pictures.extend(attribute(node, "id")),
-                "txbxContent" => self.text_boxes.push(node),
-                // In an equation, a flattened fraction or power would be another number.
-                name @ ("den" | "sup") => {
-                    self.text.push(if name == "den" { '/' } else { '^' });
-                    self.collect(node);
-                }
-                _ => self.collect(node),
-            }
-        }
-    }
-
-    /// 10 with a raised 3 is not 103.
-    fn raise(&mut self, start: usize) {
-        let raised = |c: char| {
-            let index = "0123456789+-".find(c);
-            index.and_then(|index| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().nth(index)).unwrap_or(c)
-        };
-        let run = self.text.split_off(start);
-        // A raised [1] cites a reference.
-        if !run.starts_with('[') {
-            self.text.extend(run.chars().map(raised));
-        }
-    }
+/// A table's rows or a row's cells, with those that a form wraps in content controls.
+fn members<'a, 'x>(parent: Node<'a, 'x>, name: &str) -> Vec<Node<'a, 'x>> {
+    let within = |node: Node<'a, 'x>| match node.tag_name().name() {
+        "sdt" | "sdtContent" | "customXml" => members(node, name),
+        other => (other == name).then_some(node).into_iter().collect(),
+    };
+    parent.children().flat_map(within).collect()
 }

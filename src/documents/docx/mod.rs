@@ -2,6 +2,8 @@
 //! comments, headers, footnotes and hidden text left unread.
 
 mod body;
+mod content;
+mod graphics;
 mod numbering;
 mod package;
 
