@@ -16,7 +16,7 @@ mod words;
 
 pub use author::{SlideText, narrate, resize};
 pub use gate::gate;
-pub use length::{DEFAULT_MINUTES, seconds};
+pub use length::seconds;
 pub use model::*;
 pub use prompts::prompt;
 pub use read::read;
@@ -32,7 +32,7 @@ use crate::services::chat::Chat;
 pub struct Request<'a> {
     pub topic: &'a str,
     pub documents: &'a [Document],
-    /// Without it, [`DEFAULT_MINUTES`], or less if the documents are short.
+    /// Without it, five minutes, or less if the documents are short.
     pub minutes: Option<f32>,
     /// The voice's speed.
     pub speed: f32,

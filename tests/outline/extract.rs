@@ -107,6 +107,49 @@ fn a_notice_is_taught_without_its_paperwork() {
 }
 
 #[test]
+fn technical_text_keeps_its_meaning() {
+    for (text, right) in [
+        ("- 功率=电压×电流\n- I = U/R\n- 1千瓦=1000瓦", "功率=电压×电流"),
+        ("- 功率=电压×电流\n- I = U/R\n- 1千瓦=1000瓦", "1千瓦=1000瓦"),
+        ("- 盐 = 2g\n- 糖 = 约5g\n- 葱 = 适量", "盐2g。糖约5g。葱适量。"),
+        (
+            "限速60公里/小时，单位是千米/小时，请老师/同学遵守。",
+            "60公里/小时，单位是千米/小时，请老师或同学",
+        ),
+        ("数组的第一个元素是a[0]，这是约定[1][2]。", "a[0]，这是约定。"),
+        ("填好以后，点击下方的确定按钮。", "点击下方的确定按钮。"),
+        ("|灭火器|油类|带电|备注|\n|-|-|-|-|\n|泡沫|√|×|—|", "泡沫，油类：是，带电：否。"),
+    ] {
+        let outline = lesson(&format!("# 讲义\n\n{text}"), None).outline;
+        assert!(outline.slides[1].script.contains(right), "{}", taught(&outline));
+    }
+    let question = lesson("# 讲义\n\n- 着火了你会先做什么？", None).outline;
+    assert_eq!(question.slides[1].script, "着火了你会先做什么？");
+}
+
+#[test]
+fn columns_figures_and_a_quiz_are_said_in_full() {
+    for (unit, asked) in
+        [("%", "百分之多少？"), ("mm", "多少毫米？"), ("天", "多少天？"), ("℃", "多少摄氏度？")]
+    {
+        let text = format!(
+            "# 验收\n\n## 用品\n\n可以带：\n- 水杯\n- 纸笔\n\n不能带：\n- 火种\n- 食物\n\n\
+            ## 等级\n\n结果分为两档：一档20{unit}，二档30{unit}。\n\n\
+            ## 要求\n\n学生测量的结果和标准相差不得超过15{unit}。"
+        );
+        let slides = lesson(&text, None).outline.slides;
+        let script = |layout| &slides.iter().find(|s| s.layout == Some(layout)).unwrap().script;
+        assert!(
+            script(Layout::Compare)
+                .ends_with("先看可以带。水杯，还有纸笔。再看不能带。火种，还有食物。")
+        );
+        assert!(script(Layout::Figures).ends_with(&format!("两档：一档20{unit}，二档30{unit}。")));
+        let quiz = script(Layout::Quiz);
+        assert!(quiz.contains(&format!("{asked}A，")) && quiz.contains("【停顿4秒】"), "{quiz}");
+    }
+}
+
+#[test]
 fn several_documents_become_the_lesson_s_parts() {
     let sources = [document(RULES), document(HANDOUT)];
     let text = taught(&outline::write(request(&sources, None)).unwrap().outline);

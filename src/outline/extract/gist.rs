@@ -90,6 +90,18 @@ pub fn pair(item: &str) -> Option<(&str, &str)> {
     Some((found.get(1)?.as_str(), found.get(2)?.as_str()))
 }
 
+/// `盐 = 2g` as a thing and how much of it there is; `功率 = 电压×电流` and `1米 = 100厘米` are
+/// equations.
+pub fn amount(item: &str) -> Option<(&str, &str)> {
+    let quantity =
+        pattern!("^(?:大?约 ?)?(?:[0-9一二两三四五六七八九十半][^=×÷+]*$|适量|少许|少量|若干)");
+    pair(item).filter(|(name, value)| {
+        item[name.len()..].trim_start().starts_with('=')
+            && !name.starts_with(|c: char| c.is_ascii_digit())
+            && quantity.is_match(value)
+    })
+}
+
 /// `分为两档：一档4800元，二档3700元` as its head and its figures.
 pub fn figures(sentence: &str) -> Option<(&str, Vec<Figure>)> {
     let (head, rest) = sentence.split_once('：')?;

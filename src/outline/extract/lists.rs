@@ -1,6 +1,6 @@
 //! A list, laid on slides as columns, a table of amounts, steps or points.
 
-use super::gist::{gist, pair, step};
+use super::gist::{amount, gist, step};
 use super::slides::{CONTINUED, POINT, SLIDE_CHARACTERS, citation, evenly, slide};
 use super::speech;
 use crate::outline::material::{Group, List, Piece};
@@ -21,7 +21,7 @@ pub fn subtitle(lead: &str) -> String {
 pub fn slides(list: &List, piece: &Piece) -> Vec<Slide> {
     let base = |layout| Slide { subtitle: subtitle(&list.lead), ..slide(layout, &[piece]) };
     let shown = |items: &[String], room| {
-        let point = |item: &String| match pair(item) {
+        let point = |item: &String| match amount(item) {
             _ if list.first_step.is_some() => step(item, room),
             Some((name, amount)) if item.contains(" = ") && !name.is_ascii() => {
                 gist(&format!("{name}：{amount}"), room)
@@ -40,8 +40,7 @@ pub fn slides(list: &List, piece: &Piece) -> Vec<Slide> {
     };
     let base = |layout| Slide { title: name.clone(), ..base(layout) };
 
-    let amounts: Option<Vec<_>> =
-        items.iter().map(|item| pair(item).filter(|_| item.contains('='))).collect();
+    let amounts: Option<Vec<_>> = items.iter().map(|item| amount(item)).collect();
     if let Some(amounts) = amounts.filter(|amounts| amounts.len() > 2 && list.first_step.is_none())
     {
         let across = if amounts.len() > 6 { 2 } else { 1 };

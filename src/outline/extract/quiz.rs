@@ -69,8 +69,14 @@ fn fill_in(sentence: &str, figures: &[Fact]) -> Option<Question> {
         return None;
     }
     let own = facts::find(stem);
-    let figure =
-        own.iter().rfind(|fact| fact.is_quantity() && stem.matches(&fact.text).count() == 1)?;
+    // The end of a range, or the 60km of 60km/h, is only part of a figure.
+    let stands_alone = |text: &str| match stem.split(text).collect::<Vec<_>>()[..] {
+        [before, after] => {
+            !before.ends_with(['-', '~', '～', '—']) && !after.starts_with(['/', '²', '³'])
+        }
+        _ => false,
+    };
+    let figure = own.iter().rfind(|fact| fact.is_quantity() && stands_alone(&fact.text))?;
     let mut wrong: Vec<&Fact> = Vec::new();
     for other in figures.iter().filter(|other| other.unit == figure.unit) {
         if wrong.len() < LETTERS.len()
@@ -81,7 +87,7 @@ fn fill_in(sentence: &str, figures: &[Fact]) -> Option<Question> {
     }
     (wrong.len() >= 2).then(|| Question {
         shown: closed(&stem.replace(&figure.text, BLANK)),
-        spoken: format!("{}？", stem.replace(&figure.text, &format!("多少{}", figure.unit))),
+        spoken: format!("{}？", stem.replace(&figure.text, &figure.asked())),
         right: figure.text.clone(),
         wrong: wrong.into_iter().map(|fact| fact.text.clone()).collect(),
     })

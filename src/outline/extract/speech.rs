@@ -1,6 +1,6 @@
 //! A piece as a teacher would say it: the source's own words, joined by words that claim nothing.
 
-use super::gist::{gist, pair};
+use super::gist::{amount, gist, pair};
 use crate::documents::numerals::han;
 use crate::outline::material::{Body, Group, List};
 use crate::outline::words::{bare, closed, count, pattern};
@@ -24,7 +24,14 @@ pub fn of(body: &Body) -> String {
 
 /// Marks that only the eye can read become words.
 pub fn sentence(text: &str) -> String {
-    let text = pattern!(r"(\p{Han})/(\p{Han}{2})").replace_all(text, "${1}或$2");
+    // In 60公里/小时 the stroke divides, and in 功率=功/时间 too.
+    let stroke = pattern!(
+        r"(?<counted>[0-9] ?\p{Han}{0,2})?\p{Han}/(?:(?<unit>小时|分钟|[千毫厘][克升米瓦]|公[斤里顷]|[平立]方|学[期年])|\p{Han}{2})"
+    );
+    let text = stroke.replace_all(text, |found: &regex::Captures| {
+        let divides = found.name("counted").or(found.name("unit")).is_some() || text.contains('=');
+        found[0].replace('/', if divides { "/" } else { "或" })
+    });
     let text = pattern!("(★+)☆*").replace_all(&text, |stars: &regex::Captures| {
         format!("{}颗星", han(count(&stars[1]) as u32).replace('二', "两"))
     });
@@ -64,11 +71,11 @@ pub fn items(items: &[String], first_step: Option<usize>, before: usize) -> Vec<
             (Some(first), _) => {
                 format!("第{}步，{}", han((first + before + index) as u32), sentence(item))
             }
-            (_, Some((name, amount))) if item.contains('=') => sentence(&format!(
-                "{name}{}{amount}",
+            (_, Some((name, value))) if amount(item).is_some() => sentence(&format!(
+                "{name}{}{value}",
                 if name.ends_with('）') || name.is_ascii() { "，" } else { "" }
             )),
-            (_, Some((name, value))) if count(value) <= 10 && !value.contains('，') => {
+            (_, Some((name, value))) if count(value) <= 10 && !item.contains(['，', '=']) => {
                 sentence(&format!("{name}，对应的是{value}"))
             }
             _ if items.len() == 1 => sentence(item),
@@ -91,10 +98,13 @@ fn table(rows: &[Vec<String>]) -> String {
     let Some((header, rows)) = rows.split_first() else { return String::new() };
     let skipped = usize::from(header.len() > 2 && pattern!("^(?:序号|编号)$").is_match(&header[0]));
     let row = |row: &Vec<String>| {
-        let cells = header.iter().zip(row).skip(skipped + 1).filter(|(_, cell)| !cell.is_empty());
-        let cells = cells.map(|(name, cell)| match name.is_empty() || cell.contains('：') {
-            true => format!("{name}，{}", bare(cell)),
-            false => format!("{name}是{}", bare(cell)),
+        let cells = header.iter().zip(row).skip(skipped + 1);
+        let cells = cells.filter_map(|(name, cell)| match cell.as_str() {
+            "√" | "✓" | "✔" | "✅" => Some(format!("{name}：是")),
+            "×" | "✗" | "✘" | "❌" => Some(format!("{name}：否")),
+            _ if !cell.contains(|c: char| c.is_alphanumeric() || c == '★') => None,
+            _ if name.is_empty() || cell.contains('：') => Some(format!("{name}，{}", bare(cell))),
+            _ => Some(format!("{name}是{}", bare(cell))),
         });
         let parts = std::iter::once(row[skipped].clone()).chain(cells).collect::<Vec<_>>();
         sentence(&parts.join("，").replace("，，", "，")).trim_start_matches('，').to_owned()

@@ -57,7 +57,9 @@ pub fn right_options(quiz: &Quiz) -> Vec<usize> {
         ('A'..='Z').take(quiz.options.len()).position(|known| known.eq_ignore_ascii_case(&letter))
     };
     let by_words = || {
-        quiz.options.iter().position(|option| !answer.is_empty() && option.trim().ends_with(answer))
+        // 5A names "B. 5A", and not 15A.
+        let ending = quiz.options.iter().enumerate().filter(|(_, o)| o.trim().ends_with(answer));
+        ending.min_by_key(|(_, option)| option.trim().len()).map(|(index, _)| index)
     };
     letters.map(index).collect::<Option<_>>().unwrap_or_else(|| by_words().into_iter().collect())
 }

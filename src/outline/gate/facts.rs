@@ -30,6 +30,18 @@ impl Fact {
             && !"年月".contains(self.unit)
     }
 
+    /// The words that ask for this quantity: 多少毫米 for 2.5mm, and 多少天 for 三天.
+    pub fn asked(&self) -> String {
+        let row = UNITS.split('|').find(|row| row.split(' ').next() == Some(self.unit));
+        let names =
+            || row.unwrap_or_default().split(' ').filter(|n| !n.contains(|c: char| c.is_ascii()));
+        let own = names().filter(|name| self.text.ends_with(name)).max_by_key(|name| name.len());
+        match own {
+            None if self.unit == "%" => "百分之多少".into(),
+            _ => format!("多少{}", own.or(names().next()).unwrap_or_default()),
+        }
+    }
+
     pub fn same(&self, other: &Self) -> bool {
         (&self.value, self.unit) == (&other.value, other.unit)
     }

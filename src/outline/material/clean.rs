@@ -6,10 +6,12 @@ use crate::outline::words::{bare, pattern};
 /// Without addresses, invitations to edit, and the spaces that some writers put around numbers.
 pub fn clean(text: &str) -> String {
     let junk = pattern!(concat!(
-        r"[（(]\s*(?:欢迎|有?待)(?:大家)?(?:补充|完善|更新)[^）)]{0,8}[）)]|\[(?:[0-9]{1,3}|编辑)\]",
+        r"[（(]\s*(?:欢迎|有?待)(?:大家)?(?:补充|完善|更新)[^）)]{0,8}[）)]|\[编辑\]",
         r"|[（(]?(?:(?:详见|参见|网址|链接)[：:]?\s*)?(?:https?://|www\.)[!-'*-~]+[）)]?",
     ));
     let text = junk.replace_all(text, "");
+    // [1] cites a reference, but a[1] is an element of an array.
+    let text = pattern!(r"(^|[^A-Za-z_\]])(?:\[[0-9]{1,3}\])+").replace_all(&text, "$1");
     let text = pattern!(r"([^\x00-\x7F]), ?").replace_all(&text, "$1，");
     let text = pattern!(r"(\p{Han})\s*&\s*(\p{Han})").replace_all(&text, "${1}和$2");
     let text = pattern!(r"([^\x00-\x7F]) +([!-<>-~])").replace_all(&text, "$1$2");
@@ -24,9 +26,9 @@ pub fn clean(text: &str) -> String {
 /// A sentence about the page itself.
 pub fn is_about_the_page(sentence: &str) -> bool {
     pattern!(concat!(
-        r"(?i)(?:提出|提交|欢迎).{0,6}(?:issue|pull request)|扫码关注|关注.{0,6}公众号|点击(?:这里|此处|下方|上方|蓝字)",
+        r"(?i)(?:提出|提交|欢迎).{0,6}(?:issue|pull request)|扫码关注|关注.{0,6}公众号|点击(?:这里|此处|蓝字|[上下]方.{0,4}(?:蓝字|链接|名片|卡片|二维码|关注))",
         r"|版权所有|转载请|^(?:责任编辑|编辑|来源|作者|供稿|审核|抄送|联系人)[：:]|^特此(?:通知|公告|说明)|^（?此页无正文",
-r"|^附件[0-9]*[：:]|^\p{Han}{1,10}[〔\[【（][0-9]{4}[〕\]】）][0-9]+号$|现[就将].*如下[：:。]$",
+        r"|^附件[0-9]*[：:]|^\p{Han}{1,10}[〔\[【（][0-9]{4}[〕\]】）][0-9]+号$|现[就将].*如下[：:。]$",
     ))
     .is_match(sentence)
 }

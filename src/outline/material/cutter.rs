@@ -218,7 +218,11 @@ impl<'a> Cutter<'_, 'a> {
     }
 
     fn table(&mut self, rows: &[Vec<String>]) {
-        let cleaned = |row: &Vec<String>| row.iter().map(|cell| clean(cell)).collect::<Vec<_>>();
+        // A tick or a sign may be all that a cell has to say.
+        let cell = |cell: &String| {
+            if cell.contains(char::is_alphanumeric) { clean(cell) } else { cell.clone() }
+        };
+        let cleaned = |row: &Vec<String>| row.iter().map(cell).collect::<Vec<_>>();
         let Some((header, rows)) = rows.split_first() else { return };
         let size = rows.len().div_ceil(rows.len().div_ceil(MOST_ROWS).max(1)).max(1);
         for (index, stretch) in rows.chunks(size).enumerate() {

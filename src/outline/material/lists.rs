@@ -4,7 +4,7 @@ use super::clean::clean;
 use super::cutter::Cutter;
 use super::{Body, Group, List};
 use crate::documents::Block;
-use crate::outline::words::{bare, count, pattern};
+use crate::outline::words::{bare, closed, count, pattern};
 
 const MOST_ITEMS: usize = 16;
 const MOST_CHARACTERS: usize = 600;
@@ -68,7 +68,7 @@ impl<'a> Cutter<'_, 'a> {
                     if lead.is_empty()
                         && (items.len() == 1 || !procedure && length > items.len() * 55) =>
                 {
-                    items.iter().for_each(|item| self.paragraph(&format!("{item}。"), &[]));
+                    items.iter().for_each(|item| self.paragraph(&closed(item), &[]));
                     return taken;
                 }
                 _ => {}
