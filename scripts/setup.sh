@@ -17,7 +17,7 @@ need() {
 need_tools() {
   local tools=$PWD/target/tools stamp
   need ffmpeg libopenh264-dev chromium chromium-driver libreoffice-impress libreoffice-writer poppler-utils \
-    fonts-liberation2 fonts-noto-cjk fonts-crosextra-carlito python3-venv psmisc bsdutils shellcheck
+    fonts-liberation2 fonts-noto-cjk fonts-crosextra-carlito python3-venv psmisc bsdutils time shellcheck
   command -v npm >/dev/null || need npm
   stamp=$(cat scripts/tools/* | cksum)
   if [ "$(cat "$tools/stamp" 2>/dev/null)" != "$stamp" ]; then

@@ -4,6 +4,7 @@
 //! in the chain; anything else ends the run with exit 1.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 pub use anyhow::Result;
@@ -126,6 +127,16 @@ impl fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+/// Turns a panic, in a library or here, into a fault that can be given its place like any other.
+pub fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        let fault = Fault::new(Exit::Failure, "internal", format!("程序内部出错：{cause}"));
+        Err(fault.hint("已完成的部分都还在；请把这条消息反馈给开发者").into())
+    })
+}
 
 /// Something that the teacher should look at, though the work goes on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,6 +10,8 @@ pub mod label;
 
 pub mod progress;
 
+mod ahead;
+
 pub mod store;
 
 pub mod config;

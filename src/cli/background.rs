@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde_json::json;
 
-use super::make::{describe, next};
+use super::outcome::{describe, next};
 use super::reply::Reply;
 use crate::error::{Exit, Fault, Result};
 use crate::pipeline::{self, Request};

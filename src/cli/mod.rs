@@ -4,11 +4,11 @@ mod args;
 mod ask;
 mod background;
 mod batch;
-mod batch_list;
 mod guide;
 mod help;
 mod make;
 mod media;
+mod outcome;
 mod reply;
 mod setup;
 mod status;
@@ -18,7 +18,7 @@ use std::panic;
 
 use clap::FromArgMatches;
 
-use crate::error::{Exit, Fault, Result};
+use crate::error::{Exit, Fault, Result, contain};
 use crate::pipeline::Mode;
 use args::{Cli, Command};
 use reply::Reply;
@@ -31,15 +31,9 @@ pub fn main() -> Exit {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|_| {}));
     }
-    let reply = panic::catch_unwind(|| match guide::wanted(&arguments) {
+    let reply = contain(|| match guide::wanted(&arguments) {
         Some(file) => guide::guide(file),
         None => parse(&arguments).and_then(|cli| dispatch(cli.command, json)),
-    });
-    let reply = reply.unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-        let fault = Fault::new(Exit::Failure, "internal", format!("程序内部出错：{cause}"));
-        Err(fault.hint("已完成的部分都还在；请把这条消息反馈给开发者").into())
     });
     reply.unwrap_or_else(|error| Reply::failure(&Fault::of(&error))).print(json)
 }

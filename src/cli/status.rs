@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::args::Which;
 use super::background;
-use super::make::{clock, latest, next, no_lesson};
+use super::make::{latest, no_lesson};
+use super::outcome::{clock, next};
 use super::reply::Reply;
 use crate::config::{Layer, Options, Settings};
 use crate::error::{Exit, Fault, Result};

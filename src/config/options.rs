@@ -99,6 +99,9 @@ pub struct Options {
     /// musetalk、sadtalker、latentsync，或写成 JSON 列表的命令
     #[arg(long, value_name = "命令", value_parser = arguments, help_heading = "数字人（pro）")]
     pub avatar_command: Option<std::vec::Vec<String>>,
+    /// 引擎多少分钟没有进展就报错，默认 10；命令行引擎每段可用它的 6 倍
+    #[arg(long, value_name = "分钟", value_parser = within(1.0..=600.0), help_heading = "数字人（pro）")]
+    pub avatar_timeout: Option<f64>,
 
     /// 输出规格：default、wechat、mooc、contest-720p、contest-1080p，或自己的规格文件
     #[arg(long, value_name = "名称或文件", value_parser = name_or_path, help_heading = "成片")]

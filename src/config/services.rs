@@ -3,6 +3,7 @@
 use std::fmt;
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use reqwest::Url;
@@ -92,4 +93,21 @@ pub struct AvatarSettings {
     pub folder: Option<PathBuf>,
     /// The `command` engine's argument list, or the one name of a ready setting.
     pub command: Vec<String>,
+    /// How long an engine may go without progress.
+    pub patience: Option<Duration>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_this_machine_is_loopback() {
+        for url in ["http://localhost:11434/v1", "http://127.0.0.2", "https://[::1]:8080"] {
+            assert!(is_loopback(url), "{url}");
+        }
+        for url in ["http://localhost.example", "http://127.0.0.1@example.com", "localhost"] {
+            assert!(!is_loopback(url), "{url}");
+        }
+    }
 }

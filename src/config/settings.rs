@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Parser;
 
@@ -87,6 +88,7 @@ impl Settings {
             url: self.avatar_url.clone(),
             folder: self.avatar_folder.clone(),
             command: self.avatar_command.clone().unwrap_or_default(),
+            patience: self.avatar_timeout.map(|minutes| Duration::from_secs_f64(minutes * 60.0)),
         })
     }
 

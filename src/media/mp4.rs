@@ -120,11 +120,12 @@ pub struct Contents {
 
 /// Reads every packet. Fails unless the file is H.264 and AAC, each whole and without a gap.
 pub fn inspect(path: &Path) -> Result<Contents> {
-    let source = Source::File(path.to_owned());
-    let size = source.probe()?.video.context("没有画面")?;
-    let mut input = source.open()?;
+    let mut input = Source::File(path.to_owned()).open()?;
     let codecs: Vec<_> = input.streams().map(|stream| stream.parameters().id()).collect();
     ensure!(codecs.starts_with(&[codec::Id::H264, codec::Id::AAC]), "不是 H.264 加 AAC");
+    let picture = input.stream(VIDEO).context("没有画面")?.parameters();
+    let picture = codec::Context::from_parameters(picture)?.decoder().video()?;
+    let size = Size { width: picture.width(), height: picture.height() };
     let (mut counts, mut bytes) = ([0; 2], [0; 2]);
     for (stream, packet) in input.packets() {
         let (index, unit, step) = match stream.index() {

@@ -1,11 +1,27 @@
 //! Keeps the built-in voice and the built-in character in step where only one of them was chosen,
 //! so that a man is not seen speaking with a woman's voice, or the other way round.
 
-use crate::config::{AvatarEngine, AvatarSettings, Tts, VoiceSettings};
+use super::Mode;
+use crate::config::{AvatarEngine, AvatarSettings, Settings, Tts, VoiceSettings};
+use crate::error::Result;
 use crate::script::Language;
 use crate::{presenter, voice};
 
-pub fn cast(speech: &mut VoiceSettings, avatar: &mut AvatarSettings, language: Language) {
+/// A lesson's voice and, in `pro`, its presenter.
+pub fn performers(
+    settings: &Settings,
+    mode: Mode,
+    language: Language,
+) -> Result<(VoiceSettings, Option<AvatarSettings>)> {
+    let mut speech = settings.voice()?;
+    let mut avatar = (mode == Mode::Pro).then(|| settings.presenter()).transpose()?;
+    if let Some(avatar) = &mut avatar {
+        cast(&mut speech, avatar, language);
+    }
+    Ok((speech, avatar))
+}
+
+fn cast(speech: &mut VoiceSettings, avatar: &mut AvatarSettings, language: Language) {
     if speech.engine != Tts::Local || avatar.engine != AvatarEngine::Builtin {
         return;
     }

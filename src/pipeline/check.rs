@@ -4,10 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::job::Job;
-use super::{Mode, plan};
 use crate::config::{self, AvatarEngine, Settings, Tts};
-use crate::deck::write::Theme;
 use crate::error::{Fault, Result};
 use crate::presenter::Presenter;
 use crate::script::{self, Lexicon};
@@ -98,8 +95,7 @@ pub fn check_chat(settings: &Settings, cache: Cache) -> Check {
 }
 
 fn writable(folder: &Path) -> Result<()> {
-    let probe = Pending::new(&folder.join("probe"))?;
-    Ok(std::fs::write(probe.path(), "probe").map_err(|error| io_fault(folder, &error))?)
+    Pending::staged_in(folder, folder)?.holding(b"probe").map(drop)
 }
 
 fn free_space(folder: &Path) -> Result<String> {
@@ -129,29 +125,6 @@ fn speak(settings: &Settings, cache: Cache) -> Result<String> {
     };
     let (narrator, text) =
         narrator("同学们好。").or_else(|_| narrator("Good morning, everyone."))?;
-    narrator.ready()?;
     narrator.narrate(&script::read(text, script::language(text), &lexicon)?)?;
     Ok(format!("已试读“{text}”"))
-}
-
-/// Refuses a wrong name or a missing file before any work is done, and before it is saved.
-pub(super) fn preflight(job: &Job) -> Result<()> {
-    let (settings, source) = (&job.settings, &job.request.source);
-    let mut files: Vec<_> =
-        source.outline.iter().chain(&source.documents).chain(&source.deck).collect();
-    files.extend([&settings.opening, &settings.closing, &settings.music].into_iter().flatten());
-    if job.record.source.deck.is_none() {
-        Theme::named(settings.theme.as_deref().unwrap_or_default())?;
-        files.extend(settings.template.iter().chain(&settings.logo));
-    }
-    for file in files {
-        std::fs::metadata(file).map_err(|error| io_fault(file, &error))?;
-    }
-    plan::preset(settings)?;
-    // Any voice may read English, so this refuses only what no lesson could use.
-    Narrator::new(&settings.voice()?, script::Language::English, job.cache.clone())?;
-    if job.record.mode == Mode::Pro {
-        Presenter::new(&settings.presenter()?, job.cache.clone())?;
-    }
-    Ok(())
 }

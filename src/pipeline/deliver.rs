@@ -1,26 +1,22 @@
 //! Joins the cached segments into the MP4, and writes what goes beside it in `final/`.
 
-use std::path::{Path, PathBuf};
-
 use anyhow::Context;
 use serde_json::json;
 
+use super::bookends::{Part, bookends};
 use super::job::Job;
-use super::plan::{Film, PICTURE, SOUND, SPOKEN};
+use super::plan::{EXTENT, Film, PICTURE, SOUND, SPOKEN};
 use super::report::{REPORT, save_interim};
-use super::segments::{EXTENT, Extent, Spoken};
+use super::take::{Extent, Spoken};
 use crate::deck;
+use crate::deck::write::HandoutPage;
 use crate::error::{Result, Warning};
 use crate::script::{self, Cue};
-use crate::store::{self, Cache, Key, Pending, json};
+use crate::store::{Cache, Key, json};
 use crate::units::{Frames, Samples};
 use crate::video::{self, Chapter, Segment, Sound};
 
 const LOST: &str = "缓存在制作过程中被删除了，请再运行一次";
-const FRAME_LIMIT: u64 = 100 << 20;
-
-/// A chapter, with the keys of its sound and its picture.
-type Part = (Chapter, Key, Key);
 
 pub fn deliver(job: &mut Job, film: &Film) -> Result<()> {
     let (mut parts, closing) = bookends(job, film)?;
@@ -67,17 +63,12 @@ pub fn deliver(job: &mut Job, film: &Film) -> Result<()> {
     } else {
         format!("-{}", film.preset.name)
     };
-    let named =
-        |extension: &str| lesson.finished(&format!("{}{suffix}.{extension}", lesson.name()));
+    let named = |extension: &str| format!("{}{suffix}.{extension}", lesson.name());
     let measured = join(job, film, parts, &named("mp4"))?;
-    job.publish("srt", &named("srt"), video::srt(&cues).as_bytes())?;
-    job.publish("vtt", &named("vtt"), video::vtt(&cues).as_bytes())?;
-    job.publish("cover", &lesson.finished("cover.png"), &poster(&job.cache, film)?)?;
-    job.publish(
-        "handout",
-        &lesson.finished(&format!("{}-讲稿.docx", lesson.name())),
-        &handout(job, film)?,
-    )?;
+    job.publish("srt", job.stage(&named("srt"))?.holding(video::srt(&cues).as_bytes())?)?;
+    job.publish("vtt", job.stage(&named("vtt"))?.holding(video::vtt(&cues).as_bytes())?)?;
+    job.publish("cover", job.stage("cover.png")?.holding(&poster(&job.cache, film)?)?)?;
+    handout(job, film)?;
     save_interim(job)?;
     let report = json!({
         "topic": lesson.topic,
@@ -89,7 +80,7 @@ pub fn deliver(job: &mut Job, film: &Film) -> Result<()> {
         "uncertain_readings": uncertain,
         "slides": slides,
     });
-    job.publish("report", &lesson.finished(REPORT), &json::to_bytes(&report)?)
+    job.publish("report", job.stage(REPORT)?.holding(&json::to_bytes(&report)?)?)
 }
 
 fn seconds(samples: Samples) -> f64 {
@@ -104,7 +95,7 @@ fn off_length(minutes: f64, seconds: f64) -> Option<Warning> {
     ((actual / minutes - 1.0).abs() > 0.1).then(|| Warning::new("length", message))
 }
 
-fn join(job: &mut Job, film: &Film, parts: Vec<Part>, path: &Path) -> Result<video::Report> {
+fn join(job: &mut Job, film: &Film, parts: Vec<Part>, name: &str) -> Result<video::Report> {
     let (chapters, keys): (Vec<_>, Vec<_>) =
         parts.into_iter().map(|(chapter, sound, picture)| (chapter, (sound, picture))).unzip();
     let id = Key::of(&keys);
@@ -114,55 +105,16 @@ fn join(job: &mut Job, film: &Film, parts: Vec<Part>, path: &Path) -> Result<vid
         aigc: film.ai_label.then(|| &id.as_str()[..32]),
         music: job.settings.music.as_deref(),
     };
-    let pending = Pending::staged_in(&job.lesson.cache_folder(), path)?;
+    let pending = job.stage(name)?;
     let load = |index: usize| {
         let (sound, picture) = &keys[index];
         let sound = Sound::from_bytes(&job.cache.get(SOUND, sound).context(LOST)?)?;
         Ok((sound, Segment::from_bytes(&job.cache.get(PICTURE, picture).context(LOST)?)?))
     };
     let report = video::join(pending.path(), &whole, &film.preset, load)?;
-    pending.commit()?;
+    job.publish("video", pending)?;
     job.warn(report.warnings());
-    job.offer("video", path);
-    job.watch(path);
     Ok(report)
-}
-
-/// What comes before the slides, and what after. The AI label goes on whichever part is first.
-fn bookends(job: &Job, film: &Film) -> Result<(Vec<Part>, Option<Part>)> {
-    let preset = &film.preset;
-    let cached = |title: &str, inputs: Key, make: &dyn Fn() -> Result<(Sound, Segment)>| {
-        let key = Key::of(&(inputs, preset.sound_key(), preset.picture_key()));
-        let sound = job.cache.get(SOUND, &key).filter(|_| job.cache.get(PICTURE, &key).is_some());
-        let length = match sound {
-            Some(bytes) => Sound::from_bytes(&bytes)?.length(),
-            None => {
-                let (sound, picture) = make()?;
-                job.cache.put(SOUND, &key, &sound.to_bytes())?;
-                job.cache.put(PICTURE, &key, &picture.to_bytes())?;
-                sound.length()
-            }
-        };
-        anyhow::Ok((Chapter { title: title.to_owned(), length }, key.clone(), key))
-    };
-    let clip = |title, file: &PathBuf, label| {
-        cached(title, Key::of(&(Key::of_file(file)?, label)), &|| {
-            video::bookend(file, label, preset)
-        })
-    };
-
-    let mut before = Vec::new();
-    if preset.title_seconds > 0 {
-        let lines = [&job.settings.school, &job.settings.teacher];
-        let lines: Vec<_> = lines.into_iter().flatten().map(String::as_str).collect();
-        let (topic, label) = (&job.lesson.topic, film.ai_label);
-        let inputs = Key::of(&(topic, &lines, label, preset.title_seconds));
-        before.push(cached("课题", inputs, &|| video::title_card(topic, &lines, label, preset))?);
-    }
-    if let Some(file) = &job.settings.opening {
-        before.push(clip("片头", file, film.ai_label && before.is_empty())?);
-    }
-    Ok((before, job.settings.closing.as_ref().map(|file| clip("片尾", file, false)).transpose()?))
 }
 
 fn poster(cache: &Cache, film: &Film) -> Result<Vec<u8>> {
@@ -177,10 +129,15 @@ fn poster(cache: &Cache, film: &Film) -> Result<Vec<u8>> {
     Ok(png)
 }
 
-fn handout(job: &Job, film: &Film) -> Result<Vec<u8>> {
-    let pages = film.scenes.iter().map(|scene| {
-        let png = store::read(&job.lesson.frame(scene.page.number), FRAME_LIMIT)?;
-        Ok((scene.page.number, scene.page.title.clone(), script::plain(scene.text), png))
+fn handout(job: &mut Job, film: &Film) -> Result<()> {
+    let lesson = job.lesson;
+    let pages = film.scenes.iter().map(|scene| HandoutPage {
+        number: scene.page.number,
+        title: scene.page.title.clone(),
+        script: script::plain(scene.text),
+        picture: lesson.frame(scene.page.number),
     });
-    deck::write::handout(&job.lesson.topic, pages)
+    let pending = job.stage(&format!("{}-讲稿.docx", lesson.name()))?;
+    deck::write::handout(&lesson.topic, pages, pending.path())?;
+    job.publish("handout", pending)
 }

@@ -99,14 +99,24 @@ impl<'a> Job<'a> {
         self.summary.files.insert(name.to_owned(), stamp::stored_name(self.lesson, path));
     }
 
-    /// Writes a file that nobody edits, and lists it in the result.
-    pub fn publish(&mut self, name: &str, path: &Path, bytes: &[u8]) -> Result<()> {
-        if !fs::read(path).is_ok_and(|present| present == bytes) {
-            // Made in the cache, so that not even a killed run leaves a part of a file in `final/`.
-            Pending::staged_in(&self.lesson.cache_folder(), path)?.write(bytes)?;
+    /// Begins a file of `final/`. It is made in the cache, so that not even a killed run leaves a
+    /// part of one there.
+    pub fn stage(&self, name: &str) -> Result<Pending> {
+        Pending::staged_in(&self.lesson.cache_folder(), &self.lesson.finished(name))
+    }
+
+    /// Puts a staged file in its place, and lists it in the result. One that is already right is
+    /// left alone, so that it may stay open in another program.
+    pub fn publish(&mut self, kind: &str, staged: Pending) -> Result<()> {
+        let path = staged.target().to_owned();
+        let length = |path: &Path| fs::metadata(path).ok().map(|file| file.len());
+        if length(&path) != length(staged.path())
+            || stamp::content(&path) != stamp::content(staged.path())
+        {
+            staged.commit()?;
         }
-        self.offer(name, path);
-        self.watch(path);
+        self.offer(kind, &path);
+        self.watch(&path);
         Ok(())
     }
 

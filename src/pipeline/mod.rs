@@ -5,6 +5,7 @@
 //! always goes through all of them, and resuming is nothing more than running again.
 
 mod align;
+mod bookends;
 mod casting;
 mod check;
 mod clean;
@@ -16,6 +17,7 @@ mod job;
 mod outline;
 mod outline_merge;
 mod plan;
+mod preflight;
 mod record;
 mod recordings;
 mod report;
@@ -24,6 +26,7 @@ mod segments;
 mod slides;
 mod stamp;
 mod status;
+mod take;
 
 use std::path::PathBuf;
 
@@ -35,8 +38,10 @@ pub use edit::{edit_outline, edit_script};
 pub use report::{Outcome, Redone, Summary};
 pub use status::{Status, last_made, lessons, status};
 
-use crate::config::{Layer, Settings};
+use crate::config::{Layer, Settings, VoiceSettings};
 use crate::error::Result;
+use crate::outline::Outline;
+use crate::script::Language;
 use crate::store::{Lesson, Lock, State};
 use job::Job;
 use record::Record;
@@ -126,30 +131,39 @@ pub fn run_held(request: &Request, _: &Lock) -> Result<Outcome> {
     Ok(Outcome::new(&job, request.until))
 }
 
+/// What phase 1 leaves.
+enum Start {
+    Outline(Outline),
+    Deck(Box<Slides>),
+}
+
 fn work(job: &mut Job, until: Phase) -> Result<()> {
-    check::preflight(job)?;
+    let narrator = preflight::preflight(job)?;
     job.record.done.clear();
     if !job.lesson.record().exists() {
         // From here on, `--resume` knows what was asked.
         job.save()?;
     }
     State::new(job.lesson, 0, &[]).save(job.lesson, &[])?;
-    let slides = if let Some(file) = job.record.source.deck.clone() {
-        // The teacher's deck stands in for the outline.
-        let slides = Slides::open(job, &file)?;
-        if job.finish(Phase::Outline, until)? {
-            return Ok(());
-        }
-        slides
-    } else {
-        let outline = outline::settle(job)?;
-        if job.finish(Phase::Outline, until)? {
-            return Ok(());
-        }
-        deck::settle(job, &outline)?;
-        Slides::open(job, &job.lesson.deck())?
+    // The teacher's deck stands in for the outline.
+    let start = match job.record.source.deck.clone() {
+        Some(file) => Start::Deck(Box::new(Slides::open(job, &file)?)),
+        None => Start::Outline(outline::settle(job)?),
     };
+    if job.finish(Phase::Outline, until)? {
+        return Ok(());
+    }
 
+    if until == Phase::Video && recordings::files(job.lesson).is_empty() {
+        narrator.anticipate();
+    }
+    let slides = match start {
+        Start::Deck(slides) => *slides,
+        Start::Outline(outline) => {
+            deck::settle(job, &outline)?;
+            Slides::open(job, &job.lesson.deck())?
+        }
+    };
     frames::draw(job, &slides.deck)?;
     let recordings = recordings::settle(job, &slides)?;
     let scripts = scripts::settle(job, &slides, &recordings)?;
@@ -167,4 +181,10 @@ fn work(job: &mut Job, until: Phase) -> Result<()> {
 /// The settings that a lesson's next run would have.
 pub fn settings(lesson: &Lesson, flags: &Layer) -> Result<Settings> {
     Settings::resolve(flags, &Record::load(lesson)?.options)
+}
+
+/// The voice that a lesson's next run would speak with.
+pub fn voice(lesson: &Lesson, flags: &Layer, language: Language) -> Result<VoiceSettings> {
+    let mode = Record::load(lesson)?.mode;
+    Ok(casting::performers(&settings(lesson, flags)?, mode, language)?.0)
 }

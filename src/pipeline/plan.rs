@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::Mode;
-use super::casting::cast;
+use super::casting::performers;
 use super::job::Job;
 use super::record::Record;
 use super::recordings::Recordings;
@@ -27,6 +27,7 @@ use crate::voice::{self, Narrator};
 /// The kinds of cache entry that phase 3 makes for each slide.
 pub const SPOKEN: &str = "timing";
 pub const SOUND: &str = "sound";
+pub const EXTENT: &str = "extent";
 pub const PICTURE: &str = "picture";
 const READING: &str = "reading";
 const PLAN: &str = "plan";
@@ -69,13 +70,9 @@ impl<'a> Film<'a> {
         let settings = &job.settings;
         let language = script::language(&scripts.concat());
         let pro = job.record.mode == Mode::Pro;
-        let mut speech = settings.voice()?;
-        let mut presenter = None;
-        if pro {
-            let mut avatar = settings.presenter()?;
-            cast(&mut speech, &mut avatar, language);
-            presenter = Some(Presenter::new(&avatar, job.cache.clone())?);
-        }
+        let (speech, avatar) = performers(settings, job.record.mode, language)?;
+        let presenter =
+            avatar.map(|avatar| Presenter::new(&avatar, job.cache.clone())).transpose()?;
         let pages = slides.deck.pages();
         let all_recorded = pages
             .iter()
@@ -115,7 +112,8 @@ impl<'a> Film<'a> {
                 }
             };
             let recording = recordings.get(&page.number);
-            let speech = Key::of(&(read, recording.map_or(&voice, |(_, content)| content)));
+            let speech =
+                Key::of(&(script::EDITION, read, recording.map_or(&voice, |(_, content)| content)));
             let has_sound = page.clips.iter().any(|clip| !clip.looping);
             let sound =
                 Key::of(&(&speech, has_sound.then_some(&page.look), film.preset.sound_key()));

@@ -129,7 +129,7 @@ impl Record {
 
     pub fn save(&self, lesson: &Lesson) -> Result<()> {
         let bytes = json::to_bytes(self)?;
-        if fs::read(lesson.record()).is_ok_and(|present| present == bytes) {
+        if store::holds(&lesson.record(), &bytes) {
             return Ok(());
         }
         store::write(&lesson.record(), &bytes)?;

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::view::Reader;
 use super::{Site, Work};
 use crate::config::{self, Layer};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, contain};
 use crate::outline::Slide;
 use crate::pipeline::{self, Mode, Phase, Request};
 use crate::script::{Lexicon, Part, Script};
@@ -62,9 +62,8 @@ pub fn say(site: &Arc<Site>, listen: Listen) -> Result<impl IntoResponse + use<>
     let sentence = read.sentences().nth(listen.sentence).context("没有这一句，请刷新页面")?;
     let mut flags = Layer::default();
     listen.voice.iter().try_for_each(|voice| flags.set("voice", voice))?;
-    let settings = pipeline::settings(&site.lesson, &flags)?;
-    let narrator = Narrator::new(&settings.voice()?, reader.language, site.lesson.cache())?;
-    narrator.ready()?;
+    let voice = pipeline::voice(&site.lesson, &flags, reader.language)?;
+    let narrator = Narrator::new(&voice, reader.language, site.lesson.cache())?;
     let narration = narrator
         .narrate(&Script { parts: vec![Part::Sentence(sentence.clone())], ..Script::default() })?;
     Ok(([(header::CONTENT_TYPE, "audio/wav")], voice::wav(&narration.samples)))
@@ -101,10 +100,7 @@ pub fn make(site: &Arc<Site>, make: Make) -> Result<()> {
     set(site, Work { running: true, fault: None });
     let site = site.clone();
     std::thread::spawn(move || {
-        let result =
-            std::thread::scope(|scope| scope.spawn(|| pipeline::run_held(&request, &lock)).join());
-        let result =
-            result.unwrap_or_else(|_| Err(anyhow::anyhow!("程序内部出错；已完成的部分都还在")));
+        let result = contain(|| pipeline::run_held(&request, &lock));
         drop(lock);
         set(&site, Work { running: false, fault: result.err().map(|error| Fault::of(&error)) });
     });

@@ -10,8 +10,7 @@ use reqwest::blocking::{Client, RequestBuilder, Response};
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Method, Url};
 
-use crate::config::Secret;
-pub use crate::config::is_loopback;
+use crate::config::{Secret, is_loopback};
 use crate::error::{Fault, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -235,18 +234,3 @@ impl Http {
 }
 
 const TRY_AGAIN: &str = "请确认服务还在正常运行，再运行同一条命令；已完成的部分都还在";
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_this_machine_is_loopback() {
-        for url in ["http://localhost:11434/v1", "http://127.0.0.2", "https://[::1]:8080"] {
-            assert!(is_loopback(url), "{url}");
-        }
-        for url in ["http://localhost.example", "http://127.0.0.1@example.com", "localhost"] {
-            assert!(!is_loopback(url), "{url}");
-        }
-    }
-}

@@ -39,12 +39,16 @@ pub fn decode_text(bytes: &[u8]) -> String {
 
 /// Replaces the file at `path`, making its folder if need be.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Pending::new(path)?.write(bytes)
+    Pending::new(path)?.holding(bytes)?.commit()
 }
 
 /// Leaves a file alone if it is already right, so that it may stay open in another program.
 pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
-    if fs::read(path).is_ok_and(|present| present == bytes) { Ok(()) } else { write(path, bytes) }
+    if holds(path, bytes) { Ok(()) } else { write(path, bytes) }
+}
+
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|present| present == bytes)
 }
 
 /// Deletes the temporary files that killed runs left under `folder`.
@@ -84,9 +88,13 @@ impl Pending {
         &self.temporary
     }
 
-    pub fn write(self, bytes: &[u8]) -> Result<()> {
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
+    pub fn holding(self, bytes: &[u8]) -> Result<Self> {
         fs::write(&self.temporary, bytes).map_err(|error| io_fault(&self.target, &error))?;
-        self.commit()
+        Ok(self)
     }
 
     pub fn commit(self) -> Result<()> {
@@ -109,10 +117,12 @@ impl Drop for Pending {
 pub fn io_fault(path: &Path, error: &io::Error) -> Fault {
     const SHARING_VIOLATION: i32 = 32;
     let failure = |code, message: &str| Fault::new(Exit::Failure, code, message);
-    // Windows refuses to replace a file that another program holds open as "access denied".
-    let held_open = cfg!(windows)
-        && (error.raw_os_error() == Some(SHARING_VIOLATION)
-            || error.kind() == ErrorKind::PermissionDenied && path.is_file());
+    // Windows refuses to replace a file that another program holds open as "access denied", and a
+    // folder that it shares with another system as "busy".
+    let held_open = error.kind() == ErrorKind::ResourceBusy
+        || cfg!(windows)
+            && (error.raw_os_error() == Some(SHARING_VIOLATION)
+                || error.kind() == ErrorKind::PermissionDenied && path.is_file());
     let fault = match error.kind() {
         _ if held_open => Fault::input("file_in_use", "文件正被别的程序打开，或者是只读的")
             .hint("请在 WPS、PowerPoint 或播放器里关闭它，再运行同一条命令；已完成的部分都还在"),

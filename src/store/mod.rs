@@ -8,7 +8,7 @@ mod lesson;
 mod state;
 
 pub use cache::Cache;
-pub use files::{Pending, decode_text, io_fault, read, read_text, write, write_if_changed};
+pub use files::{Pending, decode_text, holds, io_fault, read, read_text, write, write_if_changed};
 pub use key::Key;
 pub use lesson::{Lesson, Lock, file_name};
 pub use state::{Checkpoint, State};

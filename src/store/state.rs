@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lesson, json, write_if_changed};
+use super::{Lesson, holds, json, write_if_changed};
 use crate::error::Result;
 use crate::units::SlideNumber;
 
@@ -62,9 +62,7 @@ impl State {
     }
 
     pub fn is_saved(&self, lesson: &Lesson, slides: &[(SlideNumber, Checkpoint)]) -> bool {
-        let same = |(name, bytes): &(_, Vec<u8>)| {
-            std::fs::read(lesson.root.join(name)).is_ok_and(|present| present == *bytes)
-        };
+        let same = |(name, bytes): &(_, Vec<u8>)| holds(&lesson.root.join(name), bytes);
         self.files(slides).is_ok_and(|files| files.iter().all(same))
     }
 

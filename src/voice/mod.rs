@@ -1,6 +1,5 @@
 //! Sentences become samples with timings: from the built-in voice, a speech service or a recording.
 
-mod ahead;
 mod align;
 mod catalogue;
 mod clip;

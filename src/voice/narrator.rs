@@ -10,9 +10,10 @@ use anyhow::Context;
 use super::clip::Clip;
 use super::kokoro::Kokoro;
 use super::service::Service;
-use super::{EDITION, Narration, ahead};
+use super::{EDITION, Narration};
+use crate::ahead;
 use crate::config::{Tts, VoiceSettings};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, contain};
 use crate::script::{Language, Script, Sentence};
 use crate::store::{Cache, Key};
 
@@ -23,7 +24,12 @@ const CACHE_KIND: &str = "speech";
 pub(super) trait Engine: Send + Sync {
     /// Everything but the words that decides how a sentence sounds.
     fn identity(&self) -> Key;
-    fn ready(&self) -> Result<()>;
+    /// Fetches what it cannot speak without.
+    fn ready(&self) -> Result<()> {
+        Ok(())
+    }
+    /// Starts loading in the background.
+    fn warm_up(&self) {}
     /// How many sentences it is given at once.
     fn workers(&self) -> usize;
     /// Whether it times sounds itself, closely enough to move lips by.
@@ -64,9 +70,16 @@ impl Narrator {
         self.identity.clone()
     }
 
-    /// Downloads the model if it is missing, or has the service say a few words.
+    /// Downloads the model if it is missing. A service is tried by the first sentences themselves.
     pub fn ready(&self) -> Result<()> {
         self.engine.ready()
+    }
+
+    /// For a lesson in which nothing has been spoken yet, loads the model while other work goes on.
+    pub fn anticipate(&self) {
+        if !self.cache.folder(CACHE_KIND).exists() {
+            self.engine.warm_up();
+        }
     }
 
     /// The sentences that were really synthesised, not found in the cache.
@@ -88,7 +101,7 @@ impl Narrator {
         mut each: impl FnMut(usize, Result<Narration>) -> Result<()>,
     ) -> Result<()> {
         let sentences: Vec<_> = scripts.iter().flat_map(|script| script.sentences()).collect();
-        let clip = |sentence: &&Sentence| self.clip(sentence);
+        let clip = |sentence: &&Sentence| contain(|| self.clip(sentence));
         ahead::map(&sentences, self.engine.workers(), clip, |clips| {
             for (index, script) in scripts.iter().enumerate() {
                 let mut own = clips.take(script.sentences().count());
@@ -122,5 +135,41 @@ impl Narrator {
             }
         };
         Clip::from_bytes(&bytes).context("缓存里的语音读不出来")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Panicking;
+
+    impl Engine for Panicking {
+        fn identity(&self) -> Key {
+            Key::of(&0)
+        }
+
+        fn workers(&self) -> usize {
+            2
+        }
+
+        fn is_exact(&self) -> bool {
+            true
+        }
+
+        fn speak(&self, _: &Sentence) -> Result<Clip> {
+            panic!("in a library")
+        }
+    }
+
+    #[test]
+    fn a_panic_in_the_engine_is_the_error_of_its_script() {
+        let (folder, language) = (tempfile::tempdir().unwrap(), Language::Chinese);
+        let narrator =
+            Narrator::new(&VoiceSettings::default(), language, Cache::new(folder.path()));
+        let narrator = Narrator { engine: Box::new(Panicking), ..narrator.unwrap() };
+        let script = crate::script::read("同学们好。", language, &Default::default()).unwrap();
+        let fault = Fault::of(&narrator.narrate(&script).unwrap_err());
+        assert!(fault.code == "internal" && fault.message.contains("in a library"));
     }
 }

@@ -82,3 +82,21 @@ fn an_ambiguous_list_is_refused_with_its_cause() {
     desk.write("两列.csv", "课程,课题\n电工,第一课\n");
     desk.run(&["batch", "两列.csv"]).fails(3, "bad_list");
 }
+
+#[test]
+fn a_workbook_costs_what_its_cells_hold_and_has_a_limit() {
+    let desk = Desk::new();
+    let sheets = r"import xlsxwriter, zipfile
+for name in ['角落.xlsx', '炸弹.xlsx']:
+    with xlsxwriter.Workbook(name) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row('A1', ['主题', '大纲'])
+        sheet.write_row('A2', ['第一课', '大纲.json'])
+        sheet.write('XFD1048576', '误敲的字')
+with zipfile.ZipFile('炸弹.xlsx', 'a', zipfile.ZIP_DEFLATED) as book:
+    book.writestr('xl/padding.xml', bytes(60 << 20))";
+    desk.tool("python3", &["-c", sheets]);
+    let result = desk.run_capped(&["batch", "角落.xlsx", "--until", "outline"]).ok();
+    assert_eq!(column(&result, "topic"), json!(["第一课"]));
+    desk.run_capped(&["batch", "炸弹.xlsx"]).fails(3, "too_large");
+}

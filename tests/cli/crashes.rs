@@ -34,20 +34,17 @@ fn restore(desk: &Desk, from: &str) {
     desk.tool("cp", &["-a", from, "zhike_output"]);
 }
 
-/// Stops `arguments` at each write and rename in turn, starting each time from the present state.
-fn stop_at_each_step(desk: &Desk, arguments: &[&str], full_disk: bool, stride: usize) {
+fn build_stop(desk: &Desk) {
+    let source = project("tests/cli/stop.c");
     desk.tool(
         "cc",
-        &[
-            "-shared",
-            "-fPIC",
-            "-Wall",
-            "-Werror",
-            "-o",
-            "stop.so",
-            project("tests/cli/stop.c").to_str().unwrap(),
-        ],
+        &["-shared", "-fPIC", "-Wall", "-Werror", "-o", "stop.so", source.to_str().unwrap()],
     );
+}
+
+/// Stops `arguments` at each write and rename in turn, starting each time from the present state.
+fn stop_at_each_step(desk: &Desk, arguments: &[&str], full_disk: bool, stride: usize) {
+    build_stop(desk);
     desk.tool("sh", &["-c", "mkdir -p zhike_output && cp -a zhike_output start"]);
     let before = finals(desk);
     desk.run(arguments).ok();
@@ -117,6 +114,29 @@ fn killed_at_every_write_and_rename_while_edits_are_merged() {
 #[test]
 fn a_disk_that_fills_up_at_any_point() {
     stop_at_each_step(&Desk::new(), &LITE, true, 5);
+}
+
+#[test]
+fn a_file_that_is_open_elsewhere_is_named_and_the_work_is_kept() {
+    let desk = Desk::finished();
+    build_stop(&desk);
+    let holding = |ending| {
+        let mut command = desk.command(&LITE);
+        Run::from(command.env("LD_PRELOAD", "./stop.so").env("STOP_OPEN", ending).output().unwrap())
+    };
+    let before = finals(&desk);
+    desk.replace("大纲.json", "第一要马上断电", "老师改过的话");
+    for (ending, name) in [(".pptx", "ppt/用电.pptx"), (".mp4", "final/用电.mp4")] {
+        let error = holding(ending).fails(3, "file_in_use");
+        assert_eq!(error["file"], json!(desk.path(&Desk::inside(name))));
+        assert!(error["hint"].as_str().unwrap().contains("关闭") && finals(&desk) == before);
+    }
+    assert_eq!(redone(&desk.lite(&[]).ok()), (0, 0));
+    assert!(desk.subtitles().contains("老师改过的话"));
+
+    // A video that would come out the same may stay open.
+    fs::remove_file(desk.path(&Desk::inside("final/用电.srt"))).unwrap();
+    holding(".mp4").ok();
 }
 
 #[test]

@@ -132,6 +132,12 @@ impl Desk {
         self.run(&[&["lite", TOPIC, "--outline", "大纲.json"], more].concat())
     }
 
+    /// Past 500 MB or two CPU seconds the system kills the program, and there is no result to read.
+    pub fn run_capped(&self, arguments: &[&str]) -> Run {
+        let capped = ["-c", "ulimit -d 500000 -t 2; exec \"$@\"", "-", ZHIKE, "--json"];
+        self.program("bash").args(capped).args(arguments).output().unwrap().into()
+    }
+
     pub fn stage(&self) -> Value {
         self.run(&["status", TOPIC]).ok()["stage"].clone()
     }

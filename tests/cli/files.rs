@@ -136,13 +136,7 @@ for name, keys, size in [('炸弹.pdf', '', 300 << 20), ('像素.pdf', '/Width 6
         ("--from", "炸弹.pdf"),
         ("--ppt", "像素.pdf"),
     ] {
-        // Past either limit the system kills the program, and there is no result to read.
-        let capped = "ulimit -d 500000 -t 2; exec \"$@\"";
-        let output = desk
-            .program("bash")
-            .args(["-c", capped, "-", ZHIKE, "lite", file, flag, file, "--json"])
-            .output();
-        let run = Run::from(output.unwrap());
+        let run = desk.run_capped(&["lite", file, flag, file]);
         assert_eq!(run.code, 3, "{flag} {file}: {}", run.json);
         assert!(!file.ends_with("pdf") || run.json["error"]["code"] == "too_large", "{}", run.json);
         assert!(

@@ -18,4 +18,5 @@ mod files;
 mod lessons;
 mod manual;
 mod review;
+mod scale;
 mod settings;

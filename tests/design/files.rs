@@ -6,7 +6,7 @@ use std::process::Command;
 use image::{RgbaImage, imageops};
 use serde_json::json;
 use zhike::deck::View;
-use zhike::deck::write::{Look, handout, icon_names, paginate, themes};
+use zhike::deck::write::{HandoutPage, Look, handout, icon_names, paginate, themes};
 use zhike::error::Fault;
 use zhike::units::{Size, SlideNumber};
 
@@ -183,12 +183,15 @@ fn shared_every_real_deck_serves_as_a_template() {
 #[test]
 fn the_handout_has_each_picture_and_script() {
     let desk = Desk::new();
-    let png = std::fs::read(desk.path("picture.png")).unwrap();
     let pages = [(1, "R&D <一>", "第一段。\n第二段。"), (3, "三", "")];
-    let pages = pages.map(|(number, title, script)| {
-        Ok((SlideNumber(number), title.into(), script.into(), png.clone()))
+    let pages = pages.map(|(number, title, script)| HandoutPage {
+        number: SlideNumber(number),
+        title: title.into(),
+        script: script.into(),
+        picture: desk.path("picture.png"),
     });
-    desk.validate("handout.docx", &handout("课题", pages.into_iter()).unwrap());
+    handout("课题", pages.into_iter(), &desk.path("made.docx")).unwrap();
+    desk.validate("handout.docx", &std::fs::read(desk.path("made.docx")).unwrap());
     let code = "import docx, sys; d = docx.Document(sys.argv[1]); print(len(d.inline_shapes), '|'.join(p.text for p in d.paragraphs))";
     let printed = run(Command::new("python3")
         .args(["-X", "utf8", "-c", code])

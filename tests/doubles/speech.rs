@@ -128,11 +128,10 @@ impl Speech {
         self.state.requests.lock().unwrap().clone()
     }
 
-    /// What it has been asked to say, without the greeting that checks a service.
+    /// What it has been asked to say.
     pub fn sentences(&self) -> Vec<String> {
         let texts = self.requests().into_iter().map(|request| request.text().to_owned());
-        let others = ["", "同学们好，现在开始上课。", "Good morning, and welcome to the class."];
-        texts.filter(|text| !others.contains(&text.as_str())).collect()
+        texts.filter(|text| !text.is_empty()).collect()
     }
 
     /// The most requests that it has held at once.

@@ -39,7 +39,7 @@ fn a_phone_recording_is_cloned_by_both_services() {
 
     let double = Speech::with(Options { unpatched: true, version: 2, ..Default::default() });
     let cloning = |engine| VoiceSettings { voice: own.clone(), ..settings(engine, &double) };
-    let broken = fault(narrator(&cloning(Tts::Cosyvoice), &folder).ready());
+    let broken = fault(narrator(&cloning(Tts::Cosyvoice), &folder).narrate(&script));
     assert!(broken.hint.unwrap().contains("server.py"));
 
     let hosted = narrator(&cloning(Tts::Openai), &folder);

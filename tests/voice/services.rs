@@ -129,9 +129,9 @@ fn requests_overlap_and_slides_still_come_in_order() {
 }
 
 #[test]
-fn the_check_before_a_run_names_the_cause_and_never_the_key() {
-    let folder = folder();
-    let check = |settings: VoiceSettings| narrator(&settings, &folder).ready();
+fn a_refusal_names_the_cause_and_never_the_key() {
+    let script = zhike::script::read("同学们好。", Language::Chinese, &Default::default()).unwrap();
+    let check = |settings: VoiceSettings| narrator(&settings, &folder()).narrate(&script);
     let double = Speech::with(Options { key: Some("sk-right"), ..Default::default() });
     let keyed =
         |key| VoiceSettings { key: Some(Secret::new(key)), ..settings(Tts::Openai, &double) };

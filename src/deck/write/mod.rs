@@ -23,7 +23,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-pub use handout::handout;
+pub use handout::{HandoutPage, handout};
 pub use icons::icon_names;
 pub use merge::{Conflict, Fingerprint, Side, merge};
 pub use ooxml::pptx;

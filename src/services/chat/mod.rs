@@ -6,7 +6,6 @@ mod provider;
 mod refusal;
 mod wire;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -16,8 +15,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use self::wire::Purpose;
-use super::http::{self, Http, Limits};
-use crate::config::{ChatSettings, Secret};
+use super::http::{Http, Limits};
+use crate::ahead;
+use crate::config::{ChatSettings, Secret, is_loopback};
 use crate::error::{Fault, Result};
 use crate::store::{Cache, Key};
 
@@ -62,7 +62,7 @@ impl Chat {
         let at_home = providers()
             .iter()
             .find(|known| url.trim_end_matches("/v1") == known.url.trim_end_matches("/v1"));
-        let (provider, local) = (named.or(at_home), http::is_loopback(url));
+        let (provider, local) = (named.or(at_home), is_loopback(url));
 
         // A provider's key from the environment goes to that provider, never to another host.
         let variable = at_home.or(named.filter(|_| local)).and_then(|known| known.key.as_deref());
@@ -134,33 +134,13 @@ impl Chat {
         Ok(value)
     }
 
-    /// Does `work` for each item, several at a time, and starts no more once one has failed.
+    /// Does `work` for each item, several at a time, as far as the first that fails.
     pub fn each<I: Sync, T: Send>(
         &self,
         items: &[I],
         work: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let next = AtomicUsize::new(0);
-        let worker = || {
-            let mut done = Vec::new();
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(item) = items.get(index) else { return done };
-                let result = work(item);
-                if result.is_err() {
-                    next.store(items.len(), Ordering::Relaxed);
-                }
-                done.push((index, result));
-            }
-        };
-        let mut done: Vec<_> = std::thread::scope(|scope| {
-            let count = if self.local { 2 } else { 4 };
-            let workers: Vec<_> = (0..count).map(|_| scope.spawn(worker)).collect();
-            let joined = workers.into_iter().map(|worker| worker.join());
-            joined.flat_map(|done| done.unwrap_or_else(|p| std::panic::resume_unwind(p))).collect()
-        });
-        done.sort_by_key(|(index, _)| *index);
-        done.into_iter().map(|(_, result)| result).collect()
+        ahead::map(items, if self.local { 2 } else { 4 }, work, |results| results.collect())
     }
 
     /// Whether the model runs on this machine, where contexts are short.

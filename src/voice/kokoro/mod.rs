@@ -108,6 +108,13 @@ impl Engine for Kokoro {
         file::fetch().map(drop)
     }
 
+    fn warm_up(&self) {
+        if matches!(model_state(), ModelState::Present(_)) {
+            // The first sentence meets any failure again, and reports it.
+            std::thread::spawn(|| file::network().is_ok());
+        }
+    }
+
     fn workers(&self) -> usize {
         std::thread::available_parallelism().map_or(1, |cores| cores.get().min(WORKERS))
     }

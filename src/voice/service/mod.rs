@@ -19,7 +19,7 @@ use super::own::{self, Sample};
 use super::pace;
 use crate::config::{Tts, VoiceSettings};
 use crate::error::{Fault, Result};
-use crate::script::{self, Language, Lexicon, Sentence};
+use crate::script::{Language, Sentence};
 use crate::services::http::{Http, Limits};
 use crate::store::Key;
 
@@ -42,7 +42,6 @@ trait Protocol: Send + Sync {
 
 pub struct Service {
     protocol: Box<dyn Protocol>,
-    language: Language,
     speed: f32,
 }
 
@@ -53,7 +52,7 @@ impl Service {
             Tts::Cosyvoice => Box::new(CosyVoice::new(settings, language, sample)?),
             _ => Box::new(OpenAi::new(settings, language, sample)?),
         };
-        Ok(Self { protocol, language, speed: settings.speed })
+        Ok(Self { protocol, speed: settings.speed })
     }
 
     fn flaw(&self, envelope: &Envelope, sentence: &Sentence) -> Option<String> {
@@ -77,15 +76,6 @@ impl Service {
 impl Engine for Service {
     fn identity(&self) -> Key {
         self.protocol.identity()
-    }
-
-    fn ready(&self) -> Result<()> {
-        let greeting = match self.language {
-            Language::Chinese => "同学们好，现在开始上课。",
-            Language::English => "Good morning, and welcome to the class.",
-        };
-        let script = script::read(greeting, self.language, &Lexicon::default())?;
-        script.sentences().try_for_each(|sentence| self.speak(sentence).map(drop))
     }
 
     fn workers(&self) -> usize {

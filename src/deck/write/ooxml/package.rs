@@ -2,7 +2,7 @@
 //! saved, and a part that nothing links to is left out.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Seek, Write};
 
 use anyhow::{Context, anyhow};
 use zip::write::SimpleFileOptions;
@@ -153,6 +153,17 @@ impl Package {
     }
 
     pub fn save(&self) -> Result<Vec<u8>> {
+        let mut file = Cursor::new(Vec::new());
+        self.save_to(&mut file, |_, bytes, out| out.write_all(bytes))?;
+        Ok(file.into_inner())
+    }
+
+    /// `content` writes each part, given its name and the bytes that the package holds for it.
+    pub fn save_to(
+        &self,
+        file: impl Write + Seek,
+        content: impl Fn(&str, &[u8], &mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         let mut reached = BTreeSet::new();
         let mut waiting = vec![ROOT];
         while let Some(name) = waiting.pop() {
@@ -160,14 +171,14 @@ impl Package {
                 waiting.extend(self.links(name).iter().filter(|l| !l.external).map(|l| &*l.target));
             }
         }
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let mut write = |name: &str, bytes: &[u8]| -> Result<()> {
+        let mut zip = ZipWriter::new(io::BufWriter::new(file));
+        let mut write = |name: &str, bytes: &[u8]| {
             let packed = matches!(extension(name), "png" | "jpeg" | "jpg" | "mp4" | "xlsx");
             let method =
                 if packed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
             let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
             zip.start_file(name, options.compression_method(method))?;
-            Ok(zip.write_all(bytes)?)
+            content(name, bytes, &mut zip)
         };
         let document = |root: Element| [DECLARATION, &root.to_xml()].concat().into_bytes();
         write(CONTENT_TYPES, &document(self.content_types(&reached)))?;
@@ -179,7 +190,7 @@ impl Package {
                 write(&links_name(name), &document(write_links(name, self.links(name))))?;
             }
         }
-        Ok(zip.finish()?.into_inner())
+        zip.finish()?.flush()
     }
 
     fn content_types(&self, names: &BTreeSet<&str>) -> Element {

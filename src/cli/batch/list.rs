@@ -1,18 +1,16 @@
 //! Reads a term's lessons from a spreadsheet as an office keeps it, or from a folder of decks.
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use calamine::Reader;
 use unicode_normalization::UnicodeNormalization;
 
-use super::make::topic_of;
+use super::table;
+use crate::cli::make::topic_of;
 use crate::config::Layer;
 use crate::error::{Fault, Result};
 use crate::pipeline::{Mode, Source};
-use crate::store::{self, io_fault};
+use crate::store::io_fault;
 
-const LIST_LIMIT: u64 = 5 << 20;
 const ROW_LIMIT: usize = 1_000;
 const DECKS: [&str; 6] = ["pptx", "ppsx", "pptm", "pdf", "ppt", "dps"];
 
@@ -40,8 +38,6 @@ pub struct Row {
     pub topic: String,
     pub request: Result<(Mode, Source, Layer), Fault>,
 }
-
-type Table = Vec<(usize, Vec<String>)>;
 
 pub fn read(list: &Path) -> Result<Vec<Row>> {
     let rows = if list.is_dir() { decks(list)? } else { spreadsheet(list)? };
@@ -76,13 +72,7 @@ fn decks(folder: &Path) -> Result<Vec<Row>> {
 }
 
 fn spreadsheet(list: &Path) -> Result<Vec<Row>> {
-    let bytes = store::read(list, LIST_LIMIT)?;
-    let tables: Vec<Table> = match calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)) {
-        Ok(mut book) => book.worksheets().iter().map(|(_, sheet)| from_sheet(sheet)).collect(),
-        Err(_) => {
-            [b',', b'\t', b';'].map(|mark| from_text(&store::decode_text(&bytes), mark)).into()
-        }
-    };
+    let tables = table::read(list)?;
     // The header is the row that names the most columns; a title above it may name one by chance.
     let mut headers = Vec::new();
     for table in &tables {
@@ -107,27 +97,6 @@ fn spreadsheet(list: &Path) -> Result<Vec<Row>> {
         return Err(fault.file(list).hint("请删去其中一列，或把它的表头改成“备注”").into());
     }
     Ok(body.iter().filter_map(|(line, cells)| row(list, *line, &columns, cells)).collect())
-}
-
-fn from_sheet(sheet: &calamine::Range<calamine::Data>) -> Table {
-    let first = sheet.start().map_or(1, |(row, _)| row as usize + 1);
-    (first..)
-        .zip(sheet.rows().map(|cells| cells.iter().map(ToString::to_string).collect()))
-        .collect()
-}
-
-fn from_text(text: &str, delimiter: u8) -> Table {
-    let mut reader = csv::ReaderBuilder::new();
-    let reader =
-        reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let row = |record: csv::StringRecord| {
-        // The reader counts skipped empty lines as part of the record that follows them.
-        let (line, start) =
-            record.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-        let blank = text[start..].bytes().take_while(|byte| *byte == b'\n').count();
-        (line + blank, record.iter().map(str::to_owned).collect())
-    };
-    reader.into_records().flatten().map(row).collect()
 }
 
 fn column(heading: &str) -> Option<String> {

@@ -1,14 +1,17 @@
 //! `batch`: a lesson for each row of a list. One that fails does not stop the rest, and running
 //! the same list again does only what is left.
 
+mod list;
+mod table;
+
 use std::collections::HashMap;
 use std::fmt::Write;
 
 use serde_json::json;
 
+use self::list::Row;
 use super::args::Batch;
-use super::batch_list::{self, Row};
-use super::make::clock;
+use super::outcome::clock;
 use super::reply::Reply;
 use crate::config::{Layer, Settings};
 use crate::error::{Fault, Result};
@@ -18,7 +21,7 @@ use crate::store::Lesson;
 pub fn batch(arguments: &Batch) -> Result<Reply> {
     let flags = Layer::from_flags(&arguments.options);
     let output = Settings::resolve(&flags, &Layer::default())?.output()?;
-    let rows = batch_list::read(&arguments.list)?;
+    let rows = list::read(&arguments.list)?;
     let (mut results, mut table, mut failures) = (Vec::new(), String::new(), Vec::new());
     let mut lines = HashMap::new();
     for (index, row) in rows.iter().enumerate() {

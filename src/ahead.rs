@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::{iter, thread};
 
-/// Results that may wait in memory: about three minutes of speech.
+/// Results that may wait in memory. Of sentences, that is about three minutes of speech.
 const WINDOW: usize = 24;
 
 /// Gives `consume` the result of `work` for each job. Jobs not yet begun when it returns are dropped.
@@ -35,7 +35,7 @@ pub fn map<J: Sync, T: Send, R>(
                 offer.send((job, sender)).expect("the queue outlives the scope");
                 waiting.push_back(receiver);
             }
-            Some(waiting.pop_front()?.recv().expect("a speaking thread has panicked"))
+            Some(waiting.pop_front()?.recv().expect("a worker has panicked"))
         });
         let outcome = consume(&mut results);
         stopped.store(true, Ordering::Relaxed);
