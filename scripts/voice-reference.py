@@ -3,7 +3,7 @@
 
     pip install onnx onnxruntime faster-whisper misaki[zh]
     scripts/voice-reference.py fixtures MODEL.onnx     rewrites tests/voice/reference.json
-    scripts/voice-reference.py speed MODEL.onnx DIR    run by `cargo bench --bench voice`
+    scripts/voice-reference.py speed MODEL.onnx DIR    run by scripts/bench.sh
     scripts/voice-reference.py quality MODEL.onnx DIR  likewise
 
 DIR holds phonemes.txt, one utterance a line, and our samples for line N in N.f32.
