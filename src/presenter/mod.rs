@@ -10,7 +10,6 @@ mod preview;
 mod style;
 
 use std::path::Path;
-use std::time::Duration;
 
 use drawn::Drawn;
 pub use drawn::built_in;
@@ -70,15 +69,6 @@ impl Presenter {
             }
         };
         Ok(Self { actor, name, style })
-    }
-
-    /// How long a Duix job may make no progress; ten minutes unless set. Waiting for a busy
-    /// service is allowed three times as long, and a program six times for one piece.
-    pub fn patience(mut self, patience: Duration) -> Self {
-        if let Actor::Filmed(studio) = &mut self.actor {
-            studio.patience = patience;
-        }
-        self
     }
 
     /// Everything but the speech, the size and the shape that its pictures depend on.

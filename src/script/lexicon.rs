@@ -63,10 +63,6 @@ impl Lexicon {
         store::write(path, lines.join(if cfg!(windows) { "\r\n" } else { "\n" }).as_bytes())
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -37,13 +37,19 @@ impl School {
         presenter(&self.settings, self.folder.path()).unwrap()
     }
 
+    fn impatient(&self, millis: u64) -> Presenter {
+        let patience = Some(Duration::from_millis(millis));
+        presenter(&AvatarSettings { patience, ..self.settings.clone() }, self.folder.path())
+            .unwrap()
+    }
+
     fn run(&self) -> Result<()> {
         assert!(moves(&frames(&self.presenter(), &greeting())?));
         Ok(())
     }
 
     fn stall(&self) {
-        let impatient = self.presenter().patience(Duration::from_millis(200));
+        let impatient = self.impatient(200);
         let fault = fault(frames(&impatient, &greeting()));
         assert_eq!((fault.code, fault.exit), ("avatar_stalled", Exit::Service));
         assert!(fault.message.contains("20%") && fault.hint.unwrap().contains("重启"));
@@ -74,7 +80,7 @@ fn a_busy_service_is_waited_for_and_a_clip_is_made_once() {
 fn a_service_that_stays_busy_is_given_up() {
     let school = School::new(&[]);
     school.duix.be_busy(u32::MAX);
-    let impatient = school.presenter().patience(Duration::from_millis(50));
+    let impatient = school.impatient(50);
     assert_eq!(fault(frames(&impatient, &greeting())).code, "avatar_busy");
     assert_eq!(school.duix.files_left(), 0);
 }

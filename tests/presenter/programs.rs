@@ -126,7 +126,8 @@ fn a_program_is_ended_with_its_helpers_on_a_timeout_or_an_interruption() {
     let helper_has_ended = || fs::File::open(checkout.join("held")).unwrap().lock().unwrap();
     helper_has_ended();
 
-    let impatient = patient.patience(Duration::from_millis(100));
+    let brief = AvatarSettings { patience: Some(Duration::from_millis(100)), ..settings.clone() };
+    let impatient = presenter(&brief, folder.path()).unwrap();
     assert_eq!(fault(frames(&impatient, &greeting())).code, "avatar_stalled");
     helper_has_ended();
     assert!(scratch_is_gone(&settings));

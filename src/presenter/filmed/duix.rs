@@ -151,7 +151,8 @@ impl Duix {
                     if moved.elapsed() > patience {
                         let percent = progress.as_i64().unwrap_or(0);
                         let what = format!("的任务停在 {percent}% 不动了");
-                        return Err(self.http.fault("avatar_stalled", &what).hint(RESTART).into());
+                        let hint = format!("{RESTART}；如果只是显卡慢，就加大 --avatar-timeout");
+                        return Err(self.http.fault("avatar_stalled", &what).hint(hint).into());
                     }
                 }
                 // A container takes a while to come back.

@@ -31,6 +31,9 @@ use crate::voice::{self, Narration};
 const CLIPS: &str = "presenter";
 /// Engines round their length down, and so may stop this much before the speech does.
 const SHORTFALL: Frames = Frames(2);
+/// How long a Duix job may make no progress, unless the user says. Waiting for a busy service is
+/// allowed three times as long, and a program six times for one piece.
+const PATIENCE: Duration = Duration::from_secs(600);
 
 enum Engine {
     Duix(Duix),
@@ -50,7 +53,7 @@ pub struct Studio {
     cache: Cache,
     /// Everything but the speech that a clip depends on.
     pub identity: Key,
-    pub patience: Duration,
+    patience: Duration,
     /// An engine has one graphics card, and takes one job at a time.
     turn: Mutex<()>,
 }
@@ -66,7 +69,7 @@ impl Studio {
             Engine::Program(program) => Some(&program.command),
         };
         let identity = Key::of(&(command, subject.key()?));
-        let patience = Duration::from_secs(600);
+        let patience = settings.patience.unwrap_or(PATIENCE);
         Ok(Self { engine, subject, cache, identity, patience, turn: Mutex::default() })
     }
 

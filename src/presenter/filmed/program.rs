@@ -126,7 +126,12 @@ impl Program {
                 }
                 Ending::TimedOut => {
                     let fault = Fault::service("avatar_stalled", "数字人程序迟迟没有做完");
-                    (fault.hint("请确认它用上了显卡，再运行同一条命令"), "已被停止".into())
+                    (
+                        fault.hint(
+                            "请确认它用上了显卡，再运行同一条命令；显卡慢就加大 --avatar-timeout",
+                        ),
+                        "已被停止".into(),
+                    )
                 }
                 Ending::Exited(status) => {
                     let Err(error) = job.deliver(&self.clip(scratch)) else { return Ok(()) };
