@@ -132,9 +132,10 @@ fn charts_read_as_tables_and_smartart_as_lists() {
     };
     let chart = |categories: String| {
         let values = cache("<formatCode>0.0%</formatCode>", ["0.96499999999999997", "0.9"]);
+        let typed = cache(r#"<formatCode>0"%"</formatCode>"#, ["80", "75"]);
         format!(
             "<chartSpace><chart><title><p><t>就业</t><t>情况</t></p></title><plotArea><barChart><ser><tx><v>就业率</v></tx>\
-            <cat>{categories}</cat><val>{values}</val></ser></barChart></plotArea></chart></chartSpace>"
+            <cat>{categories}</cat><val>{values}</val></ser><ser><val>{typed}</val></ser></barChart></plotArea></chart></chartSpace>"
         )
     };
     let diagram = r#"<dataModel><ptLst><pt modelId="0" type="doc"/><pt modelId="1"><t><p><t>灭火</t></p></t></pt>
@@ -148,7 +149,7 @@ fn charts_read_as_tables_and_smartart_as_lists() {
     );
     let parts = [("/a", &*chart(named)), ("/b", diagram), ("/c", &chart(dated))];
     let document = read("图.docx", docx_with(body, "", &parts)).unwrap();
-    let table = "类别 | 就业率\n机电 | 96.5%\n护理 | 90%";
+    let table = "类别 | 就业率 | 数值\n机电 | 96.5% | 80%\n护理 | 90% | 75%";
     assert_eq!(texts(&document), ["正文。", "就业情况：", table, "断电", "拉闸", "灭火"]);
     assert!(matches!(
         document.blocks[4..],

@@ -72,14 +72,17 @@ fn chart(space: Node) -> Option<Vec<Block>> {
 /// By index. `None` for dates, which are kept as counts of days, and for categories in levels.
 fn cache(source: Node) -> Option<BTreeMap<u32, String>> {
     let format = below(source, "formatCode").next().map(|code| code.text().unwrap_or_default());
-    let is_date = format.is_some_and(|code| code.contains(['y', 'd', 'h']) && !code.contains('0'));
+    let is_date =
+        format.is_some_and(|code| code.contains(['y', 'm', 'd', 'h']) && !code.contains('0'));
     if is_date || below(source, "lvl").nth(1).is_some() {
         return None;
     }
     let shown = |value: &str| match format.zip(value.parse::<f64>().ok()) {
         Some((code, number)) => {
-            let (number, sign) =
-                if code.contains('%') { (number * 100.0, "%") } else { (number, "") };
+            // A quoted or escaped % is only a suffix.
+            let scaled = code.contains('%') && !code.contains("\"%") && !code.contains("\\%");
+            let number = if scaled { number * 100.0 } else { number };
+            let sign = if code.contains('%') { "%" } else { "" };
             // 4.4 is saved as 4.4000000000000004.
             format!("{}{sign}", (number * 1e6).round() / 1e6)
         }
