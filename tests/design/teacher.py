@@ -19,6 +19,10 @@ def run(page: int, words: str) -> Any:
     return next(r for p in paragraphs for r in p.runs if words in r.text)
 
 
+def named(page: int, name: str) -> Any:
+    return next(s for s in slides[page - 1].shapes if s.name == name)
+
+
 def retype(page: int, old: str, new: str) -> None:
     own = run(page, old)
     own.text = own.text.replace(old, new)

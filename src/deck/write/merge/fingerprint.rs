@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
+use super::backdrop::{backdrop, handed_down};
+use super::details::Details;
 use super::traits::{self, Styled};
 use crate::deck::write::ooxml::inherit::{Lineage, family, shapes};
 use crate::deck::write::ooxml::package::{Package, ROOT};
@@ -56,6 +58,9 @@ pub struct ShapePrint {
     pub fitting: Hash,
     /// Of its very XML, so it compares only between generated decks.
     pub exact: Hash,
+    /// Of its text box, and of the rest. A stored fingerprint need not have them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<(Details, Details)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,8 +104,27 @@ impl ShapePrint {
             && (self.text != other.text || self.formats.1 == other.formats.1)
     }
 
+    /// `None` if that is not known.
+    pub fn same_text_box(&self, other: &Self) -> Option<bool> {
+        Some(self.details.as_ref()?.0.matches(&other.details.as_ref()?.0))
+    }
+
+    pub fn same_details(&self, other: &Self) -> bool {
+        self.details.as_ref().zip(other.details.as_ref()).is_none_or(|(a, b)| a.1.matches(&b.1))
+    }
+
+    /// For two generated decks: whether it is written, placed and styled just as before.
+    pub fn identical(&self, other: &Self) -> bool {
+        let all = |own: &Self| (own.exact, own.place, own.formats, own.fitting);
+        all(self) == all(other)
+    }
+
     pub fn same(&self, other: &Self) -> bool {
-        self.text == other.text && self.same_place(other) && self.same_format(other)
+        self.text == other.text
+            && self.same_place(other)
+            && self.same_format(other)
+            && self.same_details(other)
+            && self.same_text_box(other) != Some(false)
     }
 }
 
@@ -145,7 +169,7 @@ impl Reading {
             }
         }
         let backdrops: BTreeMap<_, _> =
-            layouts.iter().map(|(part, l)| (part, hash(&traits::backdrop(&package, l)))).collect();
+            layouts.iter().map(|(part, l)| (part, hash(&backdrop(&package, l)))).collect();
         let (mut parts, mut slides) = (Vec::new(), Vec::new());
         for (id, part) in presentation::slides(&package)? {
             let layout =
@@ -161,10 +185,7 @@ impl Reading {
         let ai_label =
             label.and_then(|label| label.children.first()).map(|value| value.text.clone());
         let looks = layouts.iter().map(|(part, layout)| {
-            (
-                layout.name().to_owned(),
-                (backdrops[part], hash(&traits::handed_down(&package, layout))),
-            )
+            (layout.name().to_owned(), (backdrops[part], hash(&handed_down(&package, layout))))
         });
         let print = Fingerprint {
             masters: hash(&(size, masters)),
@@ -250,7 +271,6 @@ fn read_slide(
 fn read_shape(styled: &Styled, shape: &Element) -> ShapePrint {
     let (text, (formats, runs)) =
         (text_hash(&styled.content(shape).replace('：', "\n")), styled.formats(shape));
-
     let kind = match family(shape) {
         Some("title") => Kind::Title,
         Some("sldNum" | "dt" | "ftr") => Kind::Furniture,
@@ -275,5 +295,6 @@ fn read_shape(styled: &Styled, shape: &Element) -> ShapePrint {
         formats: (hash(&formats), hash(&runs)),
         fitting: hash(&styled.fitting(shape)),
         exact: hash(&(neutral.to_xml(), linked)),
+        details: Some((styled.text_box(shape), styled.details(shape))),
     }
 }

@@ -4,6 +4,8 @@
 //! the base is written into it. So an edit that this module does not understand survives too.
 
 mod align;
+mod backdrop;
+mod details;
 mod fingerprint;
 mod graft;
 mod retext;

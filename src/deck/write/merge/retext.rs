@@ -24,8 +24,11 @@ pub enum Arrangement {
     Worded,
 }
 
-/// `None` if some formatting would be lost, because all the words that had it are gone.
+/// `None` if some formatting would be lost, because all the words that had it are gone, or if
+/// either shape holds a field or an equation, which is not made of letters.
 pub fn retext(formatted: &Element, worded: &Element, arrangement: Arrangement) -> Option<Element> {
+    let plain = |shape: &Element| !shape.walk().any(|piece| piece.is("fld") || piece.is("m"));
+    (plain(formatted) && plain(worded)).then_some(())?;
     let cells =
         |shape: &Element| shape.all("tr").map(|row| row.all("txBody").count()).collect::<Vec<_>>();
     (cells(formatted) == cells(worded)).then_some(())?;

@@ -1,4 +1,4 @@
-//! Merges one shape. Its words, its place and its formatting are separate things.
+//! Merges one shape. Its words, its place, its text box and its formatting are separate things.
 
 use super::fingerprint::{Kind, ShapePrint};
 use super::retext::{Arrangement, refit, retext};
@@ -38,7 +38,10 @@ impl Merger<'_> {
             (Some((theirs, shape)), Some((_, fresh)))
                 if base.kind == Kind::Title && base.same(theirs) && !on_our_layout =>
             {
-                retext(shape, fresh, Arrangement::Worded).map(Outcome::Edited)
+                retext(shape, fresh, Arrangement::Worded).map(|mut shape| {
+                    take_margins(&mut shape, fresh);
+                    Outcome::Edited(shape)
+                })
             }
             (Some((theirs, _)), _) if base.same(theirs) || base.kind == Kind::Furniture => {
                 Some(take())
@@ -77,7 +80,8 @@ fn combine(
     let replaced =
         !is_text && ours.exact != base.exact && ours.same_place(base) && ours.same_format(base);
     (!(they_wrote && (we_wrote || replaced))).then_some(())?;
-    let their_format = !base.same_format(theirs) || they_wrote && !is_text;
+    let their_format =
+        !base.same_format(theirs) || !base.same_details(theirs) || they_wrote && !is_text;
     let (mut shape, outcome): (_, fn(Element) -> Outcome) =
         match (their_format, they_wrote, we_wrote) {
             (true, false, _)
@@ -98,6 +102,13 @@ fn combine(
     {
         refit(&mut shape, generated);
     }
+    match (base.same_text_box(theirs), edited.child("txBody").and_then(|own| own.child("bodyPr"))) {
+        (Some(false), Some(own)) => {
+            shape.child_mut("txBody").into_iter().for_each(|body| body.put(own.clone(), &[]))
+        }
+        (Some(true), _) if we_wrote => take_margins(&mut shape, generated),
+        _ => {}
+    }
     // Two placeholders must not end up with one index.
     if let Some((own, fresh)) =
         shape.find_mut("nvPr").zip(generated.find("nvPr")).filter(|_| is_text)
@@ -110,6 +121,14 @@ fn combine(
         move_to(&mut shape, if moved { theirs.place } else { ours.place }, transform(edited));
     }
     Some(outcome(shape))
+}
+
+/// The side margins decide where lines end, so they go with the words that they were chosen for.
+fn take_margins(shape: &mut Element, generated: &Element) {
+    let Some((own, fresh)) = shape.find_mut("bodyPr").zip(generated.find("bodyPr")) else { return };
+    for side in ["lIns", "rIns"] {
+        fresh.get(side).into_iter().for_each(|emu| own.set(side, emu));
+    }
 }
 
 /// `turned` gives the rotation and flips to keep.

@@ -78,7 +78,9 @@ impl Merger<'_> {
                 &notes(&self.generated.package, source)?,
             )?;
         }
-        let unchanged = ours.shapes == base.shapes && ours.motion == base.motion;
+        let unchanged = ours.motion == base.motion
+            && ours.shapes.len() == base.shapes.len()
+            && ours.shapes.iter().zip(&base.shapes).all(|(new, old)| new.identical(old));
         // LibreOffice replaces the layouts with its own, which generated shapes cannot inherit from.
         let on_our_layout = self.new_master
             || self.graft.layouts.contains_key(&base.layout)

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::deck::write::ooxml::inherit::{Lineage, family, placeholder, shapes, transform};
+use crate::deck::write::ooxml::inherit::{Lineage, transform};
 use crate::deck::write::ooxml::package::Package;
 use crate::deck::write::ooxml::xml::Element;
 use crate::store::Key;
@@ -41,57 +41,9 @@ pub fn text(shape: &Element) -> String {
     shape.all("p").map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Everything that a layout puts behind a slide. Some programs fold layouts into their masters, so
-/// it does not matter which of the two holds a shape.
-pub fn backdrop(package: &Package, lineage: &Lineage) -> BTreeSet<String> {
-    let mut owners = vec![(&lineage.layout, &lineage.part)];
-    if !matches!(lineage.layout.get("showMasterSp"), Some("0" | "false")) {
-        owners.push((&lineage.master, &lineage.master_part));
-    }
-    let mut seen = BTreeSet::new();
-    for (root, part) in owners {
-        let styled = Styled { package, part, lineage };
-        seen.extend(styled.inherited_background());
-        for shape in shapes(root).filter(|shape| placeholder(shape).is_none()) {
-            let place = coarse(lineage, shape);
-            seen.insert(format!(
-                "{place:?} {} {:?}",
-                styled.content(shape),
-                styled.formats(shape).0
-            ));
-        }
-    }
-    let accents = lineage.colours.iter().filter(|(name, _)| name.starts_with("accent"));
-    seen.extend(accents.map(|(name, colour)| format!("{name} {}", colour.hex())));
-    seen
-}
-
-/// The place and the look that each of a layout's title and body placeholders gives its text.
-pub fn handed_down(package: &Package, lineage: &Lineage) -> Vec<String> {
-    let styled = Styled { package, part: &lineage.part, lineage };
-    let look = |shape| {
-        let levels = lineage.levels(shape);
-        let characters: Vec<_> = levels.iter().filter_map(|level| level.child("defRPr")).collect();
-        format!(
-            "{:?} {} {}",
-            coarse(lineage, shape),
-            paragraph_format(&levels),
-            styled.characters(&characters)
-        )
-    };
-    shapes(&lineage.layout)
-        .filter(|shape| matches!(family(shape), Some("title" | "body")))
-        .map(look)
-        .collect()
-}
-
 /// A length in steps that are off the grid of round numbers, so that rounding cannot tip it.
-fn steps(emu: i32) -> i64 {
+pub fn steps(emu: i32) -> i64 {
     (i64::from(emu) + 3_000).div_euclid(25_400)
-}
-
-fn coarse(lineage: &Lineage, shape: &Element) -> Option<[i64; 4]> {
-    lineage.place(shape).map(|place| place.map(steps))
 }
 
 impl Styled<'_> {
@@ -119,7 +71,7 @@ impl Styled<'_> {
         Some(&self.package.parts.get(&link.target)?.bytes)
     }
 
-    fn chart(&self, shape: &Element) -> Option<Element> {
+    pub fn chart(&self, shape: &Element) -> Option<Element> {
         Element::parse(self.linked(shape.find("chart")?, "r:id")?).ok()
     }
 
@@ -144,7 +96,7 @@ impl Styled<'_> {
     }
 
     /// The colours anywhere inside `element`, with their shades and opacity.
-    fn colours(&self, element: &Element) -> String {
+    pub fn colours(&self, element: &Element) -> String {
         let colour = |element: &Element| {
             let changes = element
                 .children
@@ -158,7 +110,7 @@ impl Styled<'_> {
         all.into_iter().collect()
     }
 
-    fn fill<'e>(&self, mut holders: impl Iterator<Item = &'e Element>) -> String {
+    pub fn fill<'e>(&self, mut holders: impl Iterator<Item = &'e Element>) -> String {
         let fill = holders
             .find_map(|holder| holder.children.iter().find(|child| FILLS.contains(&child.local())));
         fill.map(|fill| self.colours(fill)).unwrap_or_default()
@@ -183,9 +135,11 @@ impl Styled<'_> {
             formats.insert(format!("{shown:?} {places:?} {}", chart.all("trendline").count()));
             let kinds = chart.walk().filter(|element| element.local().ends_with("Chart"));
             formats.extend(kinds.map(|kind| kind.local().to_owned()));
+            // LibreOffice colours a pie's series too, though only its slices show.
             formats.extend(
                 chart
                     .all("ser")
+                    .filter(|_| chart.find("pieChart").is_none())
                     .chain(chart.all("dPt"))
                     .filter_map(|s| s.child("spPr"))
                     .map(|look| self.colours(look)),
@@ -256,7 +210,7 @@ impl Styled<'_> {
         )
     }
 
-    fn characters(&self, layers: &[&Element]) -> String {
+    pub fn characters(&self, layers: &[&Element]) -> String {
         let switches = SWITCHES
             .map(|(key, off)| layers.iter().find_map(|layer| layer.get(key)).unwrap_or(off));
         let faces = ["latin", "ea"].map(|script| {
@@ -293,7 +247,7 @@ fn effects(holder: &Element) -> Vec<&str> {
     listed.chain(holder.child("sp3d")).map(Element::local).collect()
 }
 
-fn paragraph_format(layers: &[&Element]) -> String {
+pub fn paragraph_format(layers: &[&Element]) -> String {
     let attribute = |key| layers.iter().find_map(|layer| layer.get(key));
     let spacing =
         layers.iter().find_map(|layer| layer.child("lnSpc")?.children.first()?.get("val"));
