@@ -22,4 +22,4 @@ pub use pptx::timing_properties;
 
 /// Part of every [`Page::look`]. Raised when slides come to be drawn differently, so that pictures
 /// from an older version are not reused.
-const EDITION: u32 = 1;
+const EDITION: u32 = 2;

@@ -9,12 +9,23 @@ use regex::{Captures, Regex};
 static DATE_PARTS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i)\[[^\]]*\]|"([^"]*)"|\\(.)|y+|m+|d+|;.*"#).expect("the pattern is valid")
 });
+static GENERAL_PARTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i)(general|(?:g/)?通用格式)|\[[^\]]*\]|"([^"]*)"|\\(.)|[_*].|;.*"#)
+        .expect("the pattern is valid")
+});
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 pub fn format(value: f64, code: &str) -> String {
     // The library rounds a general number to one decimal, which changes what a chart says.
-    if code.to_lowercase().contains("general") || code.contains("通用格式") {
+    if GENERAL_PARTS.captures_iter(code).any(|part| part.get(1).is_some()) {
+        let written = GENERAL_PARTS.replace_all(code, |part: &Captures| match part.get(1) {
+            Some(_) => general(value),
+            None => part.get(2).or(part.get(3)).map_or("", |unit| unit.as_str()).to_owned(),
+        });
+        return written.into_owned();
+    }
+    if code.to_lowercase().contains("general") {
         return general(value);
     }
     format_with_code(value, code).or_else(|| date(value, code)).unwrap_or_else(|| general(value))
@@ -58,6 +69,8 @@ mod tests {
     fn numbers_keep_their_digits_and_dates_are_dates() {
         assert_eq!(format(123.45, "General"), "123.45");
         assert_eq!(format(0.1 + 0.2, "G/通用格式"), "0.3");
+        assert_eq!(format(1200.5, r#"G/通用格式"万元""#), "1200.5万元");
+        assert_eq!(format(-2.25, r"[Blue]General\%_);\-General\%"), "-2.25%");
         assert_eq!(format(0.256, "0.0%"), "25.6%");
         assert_eq!(format(45_352.0, r#"yyyy"年"m"月"d"日";@"#), "2024年3月1日");
         assert_eq!(format(45_352.0, r"[$-409]mmm\-yy"), "Mar-24");
