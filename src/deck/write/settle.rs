@@ -179,10 +179,11 @@ pub fn answer_letters(quiz: &Quiz) -> Option<String> {
     let (answer, letters) = (quiz.answer.trim(), || ('A'..='Z').take(quiz.options.len()));
     let typed: String =
         answer.to_ascii_uppercase().chars().filter(|c| !" ,，、和".contains(*c)).collect();
-    if !typed.is_empty() && typed.chars().all(|c| letters().any(|letter| letter == c)) {
-        return Some(typed);
-    }
+    let lettered = !typed.is_empty() && typed.chars().all(|c| letters().any(|letter| letter == c));
     let mut options = quiz.options.iter().enumerate();
-    let index = options.position(|(i, option)| option_text(option, i) == option_text(answer, i))?;
-    letters().nth(index).map(String::from)
+    match options.position(|(i, option)| option_text(option, i) == option_text(answer, i)) {
+        // An option such as “CAD” or “DC” is a word, though each of its letters names an option.
+        Some(index) if !lettered || typed.len() > 1 => letters().nth(index).map(String::from),
+        _ => lettered.then_some(typed),
+    }
 }

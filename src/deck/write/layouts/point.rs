@@ -33,13 +33,19 @@ impl<'a> Point<'a> {
             let mut parts = parts.iter().skip(1).flatten().map(|part| part.as_str());
             Some((parts.next()?, parts.next()?))
         });
-        match parts {
-            Some((lead, text)) if lead.starts_with("**") => Self {
-                lead: lead.trim_matches('*'),
-                text: text.strip_prefix("**").unwrap_or(text).trim_start(),
-            },
-            Some((lead, text)) => Self { lead, text },
-            None => Self { lead: "", text: point },
+        let whole = Self { lead: "", text: point };
+        let Some((lead, text)) = parts else { return whole };
+        match STRONG.find(point).filter(|marked| marked.start() < lead.len()) {
+            None => Self { lead, text },
+            Some(marked) if marked.as_str() == lead => Self { lead: lead.trim_matches('*'), text },
+            Some(marked) if marked.start() == 0 && marked.end() == point.len() - text.len() + 2 => {
+                Self {
+                    lead: lead.trim_matches('*'),
+                    text: text.trim_start_matches('*').trim_start(),
+                }
+            }
+            // Marks around more or less than the lead-in are the emphasis that was meant.
+            Some(_) => whole,
         }
     }
 
@@ -96,6 +102,9 @@ mod tests {
             ("过载：电器太多", "过载", "电器太多"),
             ("**过载**：电器太多", "过载", "电器太多"),
             ("**过载：** 电器太多", "过载", "电器太多"),
+            ("先**断电**：再灭火", "", "先**断电**：再灭火"),
+            ("**过载：电器太多**", "", "**过载：电器太多**"),
+            ("2**3：乘方", "2**3", "乘方"),
             ("08:30：集合", "08:30", "集合"),
             ("PLC: 可编程控制器", "PLC", "可编程控制器"),
             ("8:30在操场集合", "", "8:30在操场集合"),
