@@ -12,19 +12,15 @@ const LINE_HEIGHT: f64 = 1.3;
 const BASELINE: f64 = 1.03;
 const WIDEST: u16 = 16_384;
 
-/// The sans faces have the widths of 微软雅黑, so what fits here also fits in WPS.
+/// Both have the widths of 微软雅黑, so what fits here also fits in WPS.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Face {
     Sans,
     SansBold,
-    Serif,
-    SerifBold,
 }
 
 fn glyphs(text: &str, face: Face) -> impl Iterator<Item = Glyph> {
-    let family = if matches!(face, Face::Sans | Face::SansBold) { "yahei" } else { "noto serif" };
-    let bold = matches!(face, Face::SansBold | Face::SerifBold);
-    let typeface = Fonts::default().typeface(family, bold, false);
+    let typeface = Fonts::default().typeface("yahei", face == Face::SansBold, false);
     text.chars().filter(|c| !is_invisible(*c)).map(move |c| typeface.glyph_or_mark(c))
 }
 

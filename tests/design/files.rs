@@ -6,7 +6,7 @@ use std::process::Command;
 use image::{RgbaImage, imageops};
 use serde_json::json;
 use zhike::deck::View;
-use zhike::deck::write::{HandoutPage, Look, handout, icon_names, paginate, themes};
+use zhike::deck::write::{HandoutPage, Look, handout, paginate, themes};
 use zhike::error::Fault;
 use zhike::units::{Size, SlideNumber};
 
@@ -121,6 +121,8 @@ fn the_same_outline_gives_the_same_bytes_and_the_label_only_on_request() {
 
 #[test]
 fn every_icon_is_its_own_native_shape() {
+    let table = include_str!("../../assets/icons/words.tsv");
+    let icon_names = || table.lines().filter_map(|row| row.split('\t').next());
     let slides: Vec<_> = icon_names()
         .map(|name| json!({ "layout": "cover", "title": "图标", "icon": name }))
         .collect();

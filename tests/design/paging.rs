@@ -102,6 +102,24 @@ fn a_quiz_waits_and_then_shows_its_answer() {
 }
 
 #[test]
+fn an_answer_that_is_an_option_is_not_read_as_letters() {
+    for (answer, said) in [("CAD", "B"), ("AC", "AC"), ("c", "C"), ("D. CAPP", "D")] {
+        let options = ["CAM", "CAD", "CAE", "CAPP"];
+        let quiz = json!({ "question": "哪个用来绘图？", "options": options, "answer": answer });
+        let script = &pages(json!([{ "title": "小测", "quiz": quiz }]))[0].script;
+        assert!(script.ends_with(&format!("答案是{said}。")), "{script}");
+    }
+}
+
+#[test]
+fn type_is_a_size_smaller_where_that_keeps_a_word_whole() {
+    let bytes = write(&lesson(), &Look { presenter: true, ..Look::default() });
+    let slide = part(&bytes, "ppt/slides/slide4.xml").unwrap();
+    let (before, _) = slide.split_once("热得快、电热毯、电煮锅").unwrap();
+    assert!(before.rsplit_once(" sz=").unwrap().1.starts_with(r#""2200""#));
+}
+
+#[test]
 fn each_point_column_and_answer_has_one_click() {
     let deck = open(&write(&every_layout(), &Desk::new().look("")));
     let clicks: Vec<_> = deck.pages().iter().map(|page| page.steps.len()).collect();

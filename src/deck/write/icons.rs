@@ -27,11 +27,6 @@ static ICONS: LazyLock<Vec<Icon>> = LazyLock::new(|| {
     rows(WORDS).zip(rows(PATHS)).map(icon).collect()
 });
 
-/// What a slide's `icon` may be; a Chinese word such as “灭火器” also works.
-pub fn icon_names() -> impl Iterator<Item = &'static str> {
-    ICONS.iter().map(|icon| icon.name)
-}
-
 impl Icon {
     /// An icon that the program or a theme names.
     pub fn known(name: &str) -> &'static Self {

@@ -18,7 +18,7 @@ use crate::store;
 
 const TEMPLATE_LIMIT: u64 = 200 << 20;
 /// The video's subtitles begin at 0.885 of the height.
-pub const FLOOR: f32 = 0.875 * HEIGHT;
+const FLOOR: f32 = 0.875 * HEIGHT;
 /// The share of the width that the presenter leaves free, on a cover and elsewhere.
 const BESIDE_PRESENTER: (f32, f32) = (0.65, 0.79);
 

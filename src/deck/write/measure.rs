@@ -3,8 +3,8 @@
 
 use std::sync::OnceLock;
 
-use super::scene::{Align, Font, Frame, Paragraph, Text};
-use crate::canvas::{Face, JIEBA, text_width};
+use super::scene::{Font, Frame, Paragraph, Text};
+use crate::canvas::{Face, text_width};
 
 /// No text on a slide is smaller; the slide is split instead.
 pub const SMALLEST: f32 = 20.0;
@@ -37,17 +37,22 @@ fn ems(character: char, bold: bool) -> f32 {
 }
 
 /// A paragraph's characters, each with its width and whether a line may end after it.
-struct Measured(Vec<(f32, bool)>);
+pub struct Measured(Vec<(f32, bool)>);
 
-struct Line {
+pub struct Line {
     width: f32,
-    characters: usize,
+    pub characters: usize,
 }
 
 impl Measured {
     /// With room for the widest way in which any program sets it.
     fn of(paragraph: &Paragraph) -> Self {
         Self::with_slack(paragraph, LATIN_SLACK, SCRIPT_GAP)
+    }
+
+    /// As the fonts themselves set it.
+    pub fn exactly(paragraph: &Paragraph) -> Self {
+        Self::with_slack(paragraph, 1.0, 0.0)
     }
 
     fn widest_word(&self) -> f32 {
@@ -73,7 +78,7 @@ impl Measured {
         Self(all)
     }
 
-    fn lines(&self, room: f32) -> Vec<Line> {
+    pub fn lines(&self, room: f32) -> Vec<Line> {
         let mut lines: Vec<Line> = Vec::new();
         for word in self.0.split_inclusive(|(_, breaks)| *breaks) {
             let whole: f32 = word.iter().map(|(width, _)| width).sum();
@@ -119,7 +124,7 @@ impl Text {
     }
 
     /// A word that is cut may overhang its line by half a character, which is then kept free.
-    fn overhang(&self, width: f32) -> f32 {
+    pub fn overhang(&self, width: f32) -> f32 {
         let em = self.paragraphs.iter().map(Paragraph::size).fold(0.0, f32::max);
         if self.widest_word() > width { em / 2.0 } else { 0.0 }
     }
@@ -146,63 +151,4 @@ impl Text {
     pub fn fits(&self, frame: Frame) -> bool {
         self.height(frame.w) <= frame.h + 0.01
     }
-
-    /// How much of `width` to give up, without gaining a line, so that lines end at punctuation or
-    /// at least between words, and the last is no lone character. Unlike typed line breaks, this
-    /// leaves the words as they are.
-    pub fn narrowing(&self, width: f32) -> f32 {
-        let count = self.line_count(width);
-        let word = self.widest_word();
-        if count == self.paragraphs.len() || word > width {
-            return self.overhang(width);
-        }
-        let exact = |p| (Measured::with_slack(p, 1.0, 0.0), break_costs(p), p.indent());
-        let exact: Vec<_> = self.paragraphs.iter().map(exact).collect();
-        let cost = |width: &f32| -> usize {
-            let each = exact.iter().map(|(measured, costs, indent)| {
-                // A line that is full to the last point may break either way.
-                let rooms = [-1.0, 1.0].map(|margin| width - indent + margin);
-                rooms
-                    .map(|room| raggedness(&measured.lines(room), costs, self.align))
-                    .iter()
-                    .sum::<usize>()
-            });
-            each.sum()
-        };
-        let em = self.paragraphs.iter().map(Paragraph::size).fold(f32::MAX, f32::min);
-        // A long passage should fill its box.
-        let least = if count > self.paragraphs.len() + 3 { width - 3.0 * em } else { width / 3.0 };
-        let widths = (0..48).map(|step| width - step as f32 * em / 2.0);
-        let widths = widths.take_while(|w| *w > least.max(word) && self.line_count(*w) == count);
-        width - widths.min_by_key(cost).unwrap_or(width)
-    }
-}
-
-/// How ill it reads to end a line after each character.
-fn break_costs(paragraph: &Paragraph) -> Vec<usize> {
-    let whole: String = paragraph.runs.iter().map(|(text, _)| text.as_str()).collect();
-    let mut costs = Vec::new();
-    for token in JIEBA.cut(&whole, true) {
-        costs.extend(token.word.chars().skip(1).map(|_| 36));
-        costs.push(match token.word {
-            "，" | "、" | "；" | "：" | "。" | "？" | "！" | " " => 0,
-            "的" => 8,
-            "不" | "没" | "第" | "在" | "把" | "被" | "和" | "或" | "与" | "用" => 20,
-            _ => 12,
-        });
-    }
-    costs
-}
-
-fn raggedness(lines: &[Line], costs: &[usize], align: Align) -> usize {
-    let Some((last, full @ [first, ..])) = lines.split_last() else { return 0 };
-    let ends = full.iter().scan(0, |end, line| {
-        *end += line.characters;
-        costs.get(*end - 1)
-    });
-    let uneven = first.characters.abs_diff(last.characters);
-    10 * full.len()
-        + ends.sum::<usize>()
-        + if last.characters < 3 { 20 * (3 - last.characters) } else { 0 }
-        + if align == Align::Centre && full.len() == 1 { uneven } else { 0 }
 }

@@ -4,6 +4,7 @@
 //! and `ooxml` writes those values onto a master: a theme's, or the school's own. [`merge`] carries
 //! a newly written deck into one that the teacher has edited.
 
+mod breaks;
 mod divide;
 mod handout;
 mod icons;
@@ -24,7 +25,6 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 pub use handout::{HandoutPage, handout};
-pub use icons::icon_names;
 pub use merge::{Conflict, Fingerprint, Side, merge};
 pub use ooxml::pptx;
 pub use paginate::paginate;

@@ -28,7 +28,7 @@ pub fn numbers(sheet: &Sheet, points: &[Point]) -> Vec<Mark> {
 }
 
 /// The size to set texts in: the largest at which they fit, or one a little smaller if that saves
-/// a text from wrapping. `texts` gives `None` for a size that does not fit.
+/// a text from wrapping or a word from being cut. `texts` gives `None` for a size that does not fit.
 pub fn best_size(
     largest: f32,
     least: f32,
@@ -52,7 +52,11 @@ pub fn best_size(
         let full = |text: &Text| (1..wraps(text, width - 30.0)).contains(&wraps(text, width));
         (texts.iter().map(|text| wraps(text, width)).max(), texts.iter().any(full))
     };
-    std::iter::once(first).chain(smaller).map(|(_, texts)| texts).min_by_key(|texts| lines(texts))
+    let (size, best) =
+        std::iter::once(first).chain(smaller).min_by_key(|(_, texts)| lines(texts))?;
+    let tidy = |texts: &Vec<Text>| !texts.iter().any(|text| text.breaks_badly(width));
+    let next = sizes(size, least).nth(1).filter(|_| !tidy(&best));
+    Some(next.and_then(&texts).filter(tidy).unwrap_or(best))
 }
 
 /// Frames for texts in reading order, `columns` to a row; a lone last one takes the whole row.
