@@ -8,7 +8,7 @@ use crate::{is_han, timings};
 
 pub const PIECES: &str = "0 1 2 9 00 08 12 30 110 2024 13800138000 99999999999999999999 ３ . . , ： : - - — ~ / \\ \
     + * ** × = < > % ° ℃ ² ⁻ ₂ ^ _ | ( ) （ ） [ ] { } $ $ $$ ￥ # ` ' \" “ ” 《 》 ， 。 ！ …… · ① Ⅲ ½ ㎡ π φ √ ± → \
-    \\frac \\sqrt \\pi \\( \\) a x m s A V W kg km/h mm am st No. II Na sin the PLC Wi-Fi iPhone blorf é ß ǅ \
+    \\frac \\sqrt \\pi \\( \\) a e E x m s A V W kg km/h mm am st No. II Na sin the PLC Wi-Fi iPhone blorf é ß ǅ \
     年 月 日 个 元 万 多 第 到 分 教室 拨打 比例 图 二进制 一 不 行 得 地 儿 六安 你好 𠮷 〇 㐂 こ 😀 \u{200D} \u{301} \u{0} \n \t \
     【 】 【下一步】 【停顿2秒】 【读： 【读：lu4】 【读：二】 【读：x+1】";
 const PHONEMES: &str = "AIOWYTbdfhijklmnpstuvwzæðŋɑɔəɛɜɡɪɹʃʊʌʒʤʧˈˌθᵊᵻɐ";
