@@ -43,20 +43,13 @@ find_rust_source() {
   if [ "$system" = windows ]; then
     target=x86_64-win7-windows-gnu binary=zhike.exe
     find_rust_source
-    # MinGW's linker drops no unused functions, so crates whose speed does not matter are built small.
-    small=(--config profile.release.package.zhike.codegen-units=3)
-    for crate in calamine clap_builder clap_complete toml toml_parser rustls reqwest hyper hyper-util axum tokio \
-      regex-automata regex-syntax aho-corasick yaml-rust2 schemars usvg hayro-interpret rten-shape-inference \
-      moxcms betteroffice-metafile harfrust tiff pulldown-cmark; do
-      small+=(--config "profile.release.package.$crate.opt-level='s'")
-    done
+    # MinGW's linker drops no unused functions, so the compiler has to.
+    export CARGO_PROFILE_RELEASE_LTO=thin
     # Windows' headers pull in clang's AMX types, which Rust cannot express; the define leaves them out.
     RUSTC_BOOTSTRAP=1 CC_x86_64_win7_windows_gnu=x86_64-w64-mingw32-gcc AR_x86_64_win7_windows_gnu=x86_64-w64-mingw32-ar \
       CARGO_TARGET_X86_64_WIN7_WINDOWS_GNU_LINKER=x86_64-w64-mingw32-gcc \
       BINDGEN_EXTRA_CLANG_ARGS_x86_64_win7_windows_gnu="--target=x86_64-w64-mingw32 -D__AMXINTRIN_H" \
-      cargo build --locked --release -Zbuild-std --target $target "${small[@]}"
-    # With these overrides the binary comes out unstripped.
-    x86_64-w64-mingw32-strip "$CARGO_TARGET_DIR/$target/release/$binary"
+      cargo build --locked --release -Zbuild-std --target $target
   else
     target=x86_64-unknown-linux-gnu binary=zhike
     cargo build --locked --release --target $target
