@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::{iter, thread};
 
-/// Results that may wait in memory. Of sentences, that is about three minutes of speech.
+/// How far work may run ahead, which also bounds what a paid service is asked for in vain.
 const WINDOW: usize = 24;
 
 /// Gives `consume` the result of `work` for each job. Jobs not yet begun when it returns are dropped.

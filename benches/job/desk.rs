@@ -1,16 +1,21 @@
 //! A folder in which programs are run and timed.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use crate::speech::Speech;
 
-pub const ZHIKE: &str = env!("CARGO_BIN_EXE_zhike");
+/// The program that is measured: the one that `ZHIKE` names, or else the one built with this.
+pub static ZHIKE: LazyLock<String> = LazyLock::new(|| {
+    let named = env::var("ZHIKE").unwrap_or(env!("CARGO_BIN_EXE_zhike").into());
+    fs::canonicalize(named).expect("ZHIKE names no file").to_string_lossy().into_owned()
+});
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -79,7 +84,7 @@ impl Desk {
     }
 
     pub fn zhike(&self, arguments: &[&str]) -> Result<(Cost, Value)> {
-        let (cost, printed) = self.run(ZHIKE, &[arguments, &["--json"]].concat())?;
+        let (cost, printed) = self.run(&ZHIKE, &[arguments, &["--json"]].concat())?;
         Ok((cost, serde_json::from_str(&printed)?))
     }
 

@@ -1,6 +1,6 @@
 //! The whole job through the real binary: one table, each row beside its baseline in the same run.
 //!
-//! `scripts/bench.sh [--voice-only] MINUTES... SOURCE...`
+//! `[ZHIKE=dist/zhike] scripts/bench.sh [--voice-only] MINUTES... SOURCE...`
 //!
 //! Each deck among the sources, and the documents together, become a lesson of each length. Past
 //! ten minutes a stand-in service speaks in place of the built-in voice.

@@ -144,7 +144,7 @@ fn after_the_video(desk: &Desk, source: &Source, make: &[&str], baseline: f64) -
         ("status, wall", &["status"]),
         ("--help, wall", &["--help"]),
     ] {
-        let wall = Cost::of(9, |_| Ok(desk.run(ZHIKE, arguments)?.0))?.wall;
+        let wall = Cost::of(9, |_| Ok(desk.run(&ZHIKE, arguments)?.0))?.wall;
         share(work, &format!("{wall:.3} s"), wall, 0.5);
     }
 

@@ -4,6 +4,7 @@ mod docx;
 mod markdown;
 mod model;
 pub(crate) mod numerals;
+pub(crate) mod opc;
 pub mod pdf;
 mod structure;
 pub(crate) mod text;

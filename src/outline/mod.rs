@@ -10,6 +10,7 @@ mod length;
 mod material;
 mod model;
 mod prompts;
+mod quiz;
 mod read;
 mod trace;
 mod words;

@@ -101,20 +101,30 @@ impl Narrator {
         mut each: impl FnMut(usize, Result<Narration>) -> Result<()>,
     ) -> Result<()> {
         let sentences: Vec<_> = scripts.iter().flat_map(|script| script.sentences()).collect();
-        let clip = |sentence: &&Sentence| contain(|| self.clip(sentence));
-        ahead::map(&sentences, self.engine.workers(), clip, |clips| {
+        // Sentences wait in the cache, not in memory.
+        let speak = |sentence: &&Sentence| contain(|| self.speak(sentence).map(drop));
+        ahead::map(&sentences, self.engine.workers(), speak, |spoken| {
             for (index, script) in scripts.iter().enumerate() {
-                let mut own = clips.take(script.sentences().count());
+                let mut own = script.sentences().zip(&mut *spoken);
+                let clips = own
+                    .by_ref()
+                    .map(|(sentence, spoken)| spoken.and_then(|()| self.clip(sentence)));
                 let join =
                     |clips| Narration::join(script, clips, self.speed, self.engine.is_exact());
-                each(index, own.by_ref().collect::<Result<_>>().map(join))?;
+                each(index, clips.collect::<Result<_>>().map(join))?;
                 own.for_each(drop);
             }
             Ok(())
         })
     }
 
+    /// Fresh speech goes through the cache's bytes too, so that both give the same samples.
     fn clip(&self, sentence: &Sentence) -> Result<Clip> {
+        Clip::from_bytes(&self.speak(sentence)?).context("缓存里的语音读不出来")
+    }
+
+    /// The sentence as the cache holds it.
+    fn speak(&self, sentence: &Sentence) -> Result<Vec<u8>> {
         let said: Vec<_> = sentence.words.iter().map(|word| (&word.spoken, &word.sounds)).collect();
         let key = Key::of(&(&self.identity, said, sentence.dictation()));
         let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
@@ -122,19 +132,15 @@ impl Narrator {
         drop(turns);
         let _turn = turn.lock();
 
-        // Fresh speech goes through the cache's bytes too, so that both give the same samples.
-        let bytes = match self.cache.get(CACHE_KIND, &key) {
-            Some(bytes) => bytes,
-            None => {
-                let mut clip = self.engine.speak(sentence)?;
-                clip.level()?;
-                let bytes = clip.to_bytes()?;
-                self.cache.put(CACHE_KIND, &key, &bytes)?;
-                self.spoken.fetch_add(1, Ordering::Relaxed);
-                bytes
-            }
-        };
-        Clip::from_bytes(&bytes).context("缓存里的语音读不出来")
+        if let Some(bytes) = self.cache.get(CACHE_KIND, &key) {
+            return Ok(bytes);
+        }
+        let mut clip = self.engine.speak(sentence)?;
+        clip.level()?;
+        let bytes = clip.to_bytes()?;
+        self.cache.put(CACHE_KIND, &key, &bytes)?;
+        self.spoken.fetch_add(1, Ordering::Relaxed);
+        Ok(bytes)
     }
 }
 

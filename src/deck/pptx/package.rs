@@ -11,6 +11,7 @@ use zip::ZipArchive;
 
 use super::xml::Element;
 use crate::deck::limits::{self, PastLimit};
+use crate::documents::opc;
 use crate::error::Result;
 
 /// Stands for the target of a link to a file or address outside the package.
@@ -97,8 +98,7 @@ impl Package {
 
     /// The links of a part; of the package itself if `name` is `/`.
     pub fn links(&self, name: &str) -> Result<Links> {
-        let (folder, file) = name.rsplit_once('/').unwrap_or_default();
-        let list = format!("{folder}/_rels/{file}.rels");
+        let list = opc::links_name(name);
         if !self.has(&list) {
             return Ok(Links::default());
         }
@@ -107,7 +107,7 @@ impl Package {
             let kind = link.get("Type")?.rsplit('/').next()?.to_owned();
             let target = match link.get("TargetMode") {
                 Some("External") => OUTSIDE.to_owned(),
-                _ => resolve(folder, link.get("Target")?),
+                _ => resolve(name, link.get("Target")?),
             };
             Some((link.get("Id")?.to_owned(), (kind, target)))
         });
@@ -174,16 +174,6 @@ impl Package {
     }
 }
 
-fn resolve(folder: &str, target: &str) -> String {
-    let target = target.replace('\\', "/").replace("%20", " ").to_lowercase();
-    let start = if target.starts_with('/') { "" } else { folder };
-    let mut steps = Vec::new();
-    for step in start.split('/').chain(target.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." => drop(steps.pop()),
-            _ => steps.push(step),
-        }
-    }
-    format!("/{}", steps.join("/"))
+fn resolve(part: &str, target: &str) -> String {
+    format!("/{}", opc::resolve(part, &target.replace("%20", " ").to_lowercase()))
 }

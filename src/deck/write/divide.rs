@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::settle::{answer_letters, option_text};
 use crate::outline::{Quiz, Slide};
 
 const NEXT: &str = "【下一步】";
@@ -135,14 +134,12 @@ pub fn paced(script: &str, quiz: &Quiz) -> String {
     let (before, after) = script.split_at(found.unwrap_or(script.len()));
     let mut asking = before.replace(NEXT, "");
     if asking.trim().is_empty() {
-        let options = ('A'..='Z').zip(quiz.options.iter().enumerate());
-        let options = options
-            .map(|(letter, (i, text))| sentence(&format!("{letter}，{}", option_text(text, i))));
+        let options = quiz.choices().map(|(letter, text)| sentence(&format!("{letter}，{text}")));
         asking = std::iter::once(sentence(&quiz.question)).chain(options).collect();
     }
     let answering = match after.trim_start_matches(NEXT) {
         "" => {
-            let answer = answer_letters(quiz).unwrap_or_else(|| quiz.answer.clone());
+            let answer = quiz.named_answer();
             sentence(&format!("答案是{answer}")) + &sentence(&quiz.explanation)
         }
         own => own.to_owned(),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::layouts::Point;
-use crate::outline::{Chart, ChartKind, Column, Layout, Quiz, Slide};
+use crate::outline::{Chart, ChartKind, Column, Layout, Slide};
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("valid")
@@ -163,27 +163,4 @@ pub fn as_table(chart: &Chart) -> Vec<Vec<String>> {
         std::iter::once(category.clone()).chain(values).collect()
     });
     std::iter::once(header.collect()).chain(rows).collect()
-}
-
-/// An option without its typed letter.
-pub fn option_text(option: &str, index: usize) -> &str {
-    let letter = ('A'..='Z').nth(index).and_then(|letter| option.trim().strip_prefix(letter));
-    letter
-        .and_then(|rest| rest.strip_prefix(['.', '．', '、', ')', '）', '：', ':']))
-        .unwrap_or(option)
-        .trim()
-}
-
-/// The right options' letters, whether the answer gives those or an option's words.
-pub fn answer_letters(quiz: &Quiz) -> Option<String> {
-    let (answer, letters) = (quiz.answer.trim(), || ('A'..='Z').take(quiz.options.len()));
-    let typed: String =
-        answer.to_ascii_uppercase().chars().filter(|c| !" ,，、和".contains(*c)).collect();
-    let lettered = !typed.is_empty() && typed.chars().all(|c| letters().any(|letter| letter == c));
-    let mut options = quiz.options.iter().enumerate();
-    match options.position(|(i, option)| option_text(option, i) == option_text(answer, i)) {
-        // An option such as “CAD” or “DC” is a word, though each of its letters names an option.
-        Some(index) if !lettered || typed.len() > 1 => letters().nth(index).map(String::from),
-        _ => lettered.then_some(typed),
-    }
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
+use crate::documents::opc;
 use crate::error::Result;
 
 const LARGEST_PART: u64 = 100 << 20;
@@ -69,8 +70,7 @@ impl Package {
     /// The links of `part` by id; of the package itself if `part` is empty. Links to anything
     /// outside the package are left out.
     pub fn links(&mut self, part: &str) -> Result<BTreeMap<String, Link>> {
-        let (folder, name) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
-        let list = format!("{folder}_rels/{name}.rels");
+        let list = opc::links_name(part);
         if self.0.index_for_name(&list).is_none() {
             return Ok(BTreeMap::new());
         }
@@ -79,22 +79,9 @@ impl Package {
         let inner = tree.descendants().filter(|n| n.attribute("TargetMode") != Some("External"));
         let links = inner.filter_map(|node| {
             let kind = node.attribute("Type")?.rsplit('/').next()?.to_owned();
-            let part = resolve(folder, node.attribute("Target")?);
+            let part = opc::resolve(part, node.attribute("Target")?);
             Some((node.attribute("Id")?.to_owned(), Link { kind, part }))
         });
         Ok(links.collect())
     }
-}
-
-fn resolve(folder: &str, target: &str) -> String {
-    let mut path = Vec::new();
-    let start = if target.starts_with('/') { "" } else { folder };
-    for step in start.split('/').chain(target.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." => drop(path.pop()),
-            _ => path.push(step),
-        }
-    }
-    path.join("/")
 }

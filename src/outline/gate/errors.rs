@@ -1,7 +1,7 @@
 //! What must be mended before a deck is made. A model's own answers are held to the same rules.
 
 use crate::outline::words::{count, pattern};
-use crate::outline::{Quiz, Slide};
+use crate::outline::Slide;
 
 pub const LONGEST_SCRIPT: usize = 5000;
 const LONGEST_SLIDE: usize = 10_000;
@@ -43,25 +43,10 @@ pub fn malformed(slide: &Slide) -> Option<Flaw> {
     if quiz.options.len() > 8 {
         return Some(flaw("bad_quiz", "\"options\"", "选择题最多有 8 个选项", "请删去几个"));
     }
-    (!quiz.options.is_empty() && right_options(quiz).is_empty()).then(|| {
+    (!quiz.options.is_empty() && quiz.right_letters().is_empty()).then(|| {
         let message = format!("答案“{}”不是任何一个选项", quiz.answer);
         flaw("bad_quiz", "\"answer\"", message, "answer 请写字母：第一个选项是 A，多选如 AC")
     })
-}
-
-/// The indices of the options that the answer names, by their letters or by one's own words.
-pub fn right_options(quiz: &Quiz) -> Vec<usize> {
-    let answer = quiz.answer.trim();
-    let letters = answer.chars().filter(|&c| !" ,，、和".contains(c));
-    let index = |letter: char| {
-        ('A'..='Z').take(quiz.options.len()).position(|known| known.eq_ignore_ascii_case(&letter))
-    };
-    let by_words = || {
-        // 5A names "B. 5A", and not 15A.
-        let ending = quiz.options.iter().enumerate().filter(|(_, o)| o.trim().ends_with(answer));
-        ending.min_by_key(|(_, option)| option.trim().len()).map(|(index, _)| index)
-    };
-    letters.map(index).collect::<Option<_>>().unwrap_or_else(|| by_words().into_iter().collect())
 }
 
 /// Blanks that a writer meant to fill in later, each with the few words that follow it.

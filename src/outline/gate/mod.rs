@@ -169,8 +169,8 @@ pub(super) fn claims(slide: &Slide) -> Vec<(Fact, String)> {
         slide.chart.iter().flat_map(|chart| &chart.series).flat_map(|series| &series.values);
     texts.extend(charted.map(f64::to_string));
     let wrong = slide.quiz.iter().flat_map(|quiz| {
-        let right = errors::right_options(quiz);
-        quiz.options.iter().enumerate().filter(move |(index, _)| !right.contains(index))
+        let right = quiz.right_letters();
+        quiz.choices().filter(move |(letter, _)| !right.contains(*letter))
     });
     let wrong: Vec<Fact> = wrong.flat_map(|(_, option)| facts::find(option)).collect();
     let of_the_lesson = pattern!(

@@ -5,7 +5,6 @@ use super::sheet::{Edge, Mark, Sheet, TINT};
 use crate::deck::write::icons::Icon;
 use crate::deck::write::measure::{SMALLEST, sizes};
 use crate::deck::write::scene::{Font, Frame, Paragraph, Role, Text};
-use crate::deck::write::settle::{answer_letters, option_text};
 use crate::outline::Quiz;
 
 const SPACE: f32 = 10.0;
@@ -28,12 +27,12 @@ pub fn quiz(sheet: &mut Sheet, area: Frame, quiz: &Quiz) -> Option<()> {
 fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usize) -> Option<()> {
     let (palette, (fill, on_fill)) = (sheet.palette, sheet.strong());
     let wash = palette.good.faded(TINT).over(palette.card);
-    let (letters, small) = (answer_letters(quiz), (size - 4.0).max(SMALLEST));
+    let (letters, small) = (quiz.right_letters(), (size - 4.0).max(SMALLEST));
     let question = Text::plain(
         quiz.question.trim(),
         Font::heading(if size > SMALLEST { size + 2.0 } else { size }, palette.on(fill)),
     );
-    let named = letters.as_deref().unwrap_or(quiz.answer.trim());
+    let named = quiz.named_answer();
     let explanation = if quiz.explanation.trim().is_empty() {
         String::new()
     } else {
@@ -62,10 +61,8 @@ fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usiz
     sheet.write("题目", Role::Body, words, question)?;
 
     let room = middle.columns(columns, super::GAP)[0].w - SIDES.0 - SIDES.1;
-    let option = |(i, text): (usize, &String)| {
-        Text::plain(option_text(text, i), Font::body(size, palette.ink))
-    };
-    let options: Vec<_> = quiz.options.iter().enumerate().map(option).collect();
+    let option = |(_, text)| Text::plain(text, Font::body(size, palette.ink));
+    let options: Vec<_> = quiz.choices().map(option).collect();
     (columns == 1 || size == SMALLEST || options.iter().all(|text| text.line_count(room) <= 2))
         .then_some(())?;
     let needs: Vec<_> = options.iter().map(|text| (text.height(room) + 8.0).max(38.0)).collect();
@@ -81,9 +78,7 @@ fn arrange(sheet: &mut Sheet, area: Frame, quiz: &Quiz, size: f32, columns: usiz
         // The letter is said aloud, unlike a point's number.
         sheet.shapes.last_mut()?.role = Role::Free;
         sheet.write("选项", Role::Free, words, text)?;
-        right.extend(
-            letters.as_ref().filter(|letters| letters.contains(letter)).map(|_| (cell, tick)),
-        );
+        right.extend(letters.contains(letter).then_some((cell, tick)));
     }
 
     sheet.panel("答案底色", bottom, wash).click = Some(0);

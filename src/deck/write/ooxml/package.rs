@@ -9,6 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::xml::{DECLARATION, Element};
+use crate::documents::opc::{links_name, resolve};
 use crate::error::Result;
 
 /// The name of the package itself, as the source of links.
@@ -219,11 +220,6 @@ fn extension(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
-fn links_name(part: &str) -> String {
-    let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
-    format!("{folder}_rels/{file}.rels")
-}
-
 fn folders(part: &str) -> Vec<&str> {
     part.rsplit_once('/').map_or(Vec::new(), |(folder, _)| folder.split('/').collect())
 }
@@ -231,15 +227,7 @@ fn folders(part: &str) -> Vec<&str> {
 fn read_links(part: &str, root: &Element) -> Vec<Link> {
     let read = |link: &Element| {
         let (target, external) = (link.get("Target")?, link.get("TargetMode") == Some("External"));
-        let mut path = if target.starts_with('/') { Vec::new() } else { folders(part) };
-        for step in target.split('/') {
-            match step {
-                "" | "." => {}
-                ".." => drop(path.pop()),
-                name => path.push(name),
-            }
-        }
-        let target = if external { target.to_owned() } else { path.join("/") };
+        let target = if external { target.to_owned() } else { resolve(part, target) };
         Some(Link { id: link.get("Id")?.into(), kind: link.get("Type")?.into(), target, external })
     };
     root.children.iter().filter_map(read).collect()
