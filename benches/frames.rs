@@ -1,7 +1,7 @@
 //! Deck to PNG frames at 1080 lines, in CPU seconds, against `soffice` and `pdftoppm`; and the peak
 //! memory for a deck of 300 slides that each have a photograph of their own.
 //!
-//!     cargo bench --bench frames -- [--ours] DECK.pptx...
+//! `scripts/bench.sh --bench frames [--ours] DECK.pptx...`
 //!
 //! Each deck is drawn by a process of its own, so that unpacking the fonts is counted every time.
 

@@ -1,6 +1,6 @@
 //! Phase 3 with a presenter, given the speech, beside one ffmpeg command that overlays the same clip.
 //!
-//! `cargo bench --bench presenter -- [drawn] [filmed] [SLIDES]`
+//! `scripts/bench.sh --bench presenter [drawn] [filmed] [SLIDES]`
 //!
 //! It makes the first slides of the sample lesson. The speech is cached between runs.
 

@@ -48,7 +48,8 @@ fn sow() {
 fn streams() -> Vec<Vec<u8>> {
     let stream = |(width, height)| {
         let size = Size { width, height };
-        let mut encoder = h264::Encoder::new(h264::Format { size, quantizer: 23 }, None).unwrap();
+        let mut encoder =
+            h264::Encoder::new(h264::Format { size, quantizer: 23 }, h264::Motion::Still).unwrap();
         let mut stream = encoder.header().to_vec();
         for key in [true, false] {
             stream.extend(encoder.encode(&mut Yuv::new(size), key).unwrap().iter().take(24));

@@ -44,7 +44,8 @@ impl Writer {
             fault.hint("请用 --output 换一个文件夹")
         })?;
         // The encoders are opened only for their description of each stream.
-        let (video, audio) = (h264::Encoder::new(video, None)?, aac::Encoder::new(2, audio_kbps)?);
+        let (video, audio) =
+            (h264::Encoder::new(video, h264::Motion::Still)?, aac::Encoder::new(2, audio_kbps)?);
         // Without its protocol, a name with a colon would pass for a URL.
         let mut output = format::output_as(&format!("file:{name}"), "mp4").map_err(fault)?;
         let mut stream = output.add_stream_with(video.context())?;

@@ -74,7 +74,10 @@ impl<'a> Camera<'a> {
             let step = if film.reveal { clip.step } else { 0 };
             Ok((Clip { step, ..clip.clone() }, film.deck.clip(clip)?))
         });
-        let mut samples = narration.samples.clone();
+        // With room for its padding, so that megabytes of sound are not moved again.
+        let room = video::padded(Samples(narration.samples.len() as u64)).samples();
+        let mut samples = Vec::with_capacity(room.0 as usize);
+        samples.extend_from_slice(&narration.samples);
         let (clips, warnings) = video::schedule_clips(&mut samples, clips.collect::<Result<_>>()?);
         let length = video::padded(Samples(samples.len() as u64));
         let steps = match film.reveal {

@@ -30,4 +30,4 @@ pub use report::{Measure, Report};
 pub use sound::{Sound, encode_sound, padded};
 
 /// Raised whenever the same inputs would give a different sound or segment.
-pub const EDITION: u32 = 1;
+pub const EDITION: u32 = 2;

@@ -6,7 +6,8 @@ use super::sound::BLOCK;
 use super::{Composer, Preset, Shot};
 use crate::canvas::Stage;
 use crate::error::Result;
-use crate::media::{Packets, h264};
+use crate::media::Packets;
+use crate::media::h264::{self, Motion};
 use crate::units::{FRAME_RATE, Frames};
 
 /// Ten seconds between key frames. They fall only on even frames and segments end on
@@ -42,8 +43,10 @@ impl Segment {
 pub fn encode_picture(shot: Shot<'_>, stage: &Stage, preset: &Preset) -> Result<Segment> {
     ensure!(stage.frame == preset.size(), "画面布局与预设的尺寸不一致");
     let length = shot.length;
+    let still = shot.presenter.is_none() && shot.clips.is_empty();
+    let usual = if still { Motion::Still } else { Motion::Slight };
     let mut composer = Composer::new(shot, stage)?;
-    let mut encoder = h264::Encoder::new(preset.format(), None)?;
+    let mut encoder = h264::Encoder::new(preset.format(), usual)?;
     let mut packets = Packets::default();
     packets.push(encoder.header());
     let mut capped = false;
@@ -53,7 +56,8 @@ pub fn encode_picture(shot: Shot<'_>, stage: &Stage, preset: &Preset) -> Result<
         let switch = frame % BLOCK.0 == 0 && composer.shows_footage() != capped;
         if switch {
             capped = !capped;
-            encoder = h264::Encoder::new(preset.format(), capped.then(|| preset.footage_kbps()))?;
+            let footage = Motion::Footage { cap_kbps: preset.footage_kbps() };
+            encoder = h264::Encoder::new(preset.format(), if capped { footage } else { usual })?;
         }
         // A fade that was coded as differences would leave a faint ghost of the slide before.
         let key = switch || frame % KEY_INTERVAL == 0 || Frames(frame) == composer.settled();

@@ -42,6 +42,18 @@ impl Format {
     }
 }
 
+/// How much moves in the pictures. It changes no header.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Motion {
+    /// Things only appear and fade, so a fine search for motion would find none.
+    Still,
+    Slight,
+    /// x264 reckons the cap by the pictures that it is given.
+    Footage {
+        cap_kbps: u32,
+    },
+}
+
 pub struct Encoder {
     x264: encoder::Video,
     header: Vec<u8>,
@@ -52,8 +64,7 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// `cap_kbps` is for footage: x264 reckons it by the pictures that it is given.
-    pub fn new(format: Format, cap_kbps: Option<u32>) -> Result<Self> {
+    pub fn new(format: Format, motion: Motion) -> Result<Self> {
         let codec = super::encoder("libx264")?;
         let mut x264 = codec::Context::new_with_codec(codec).encoder().video()?;
         x264.set_width(format.size.width);
@@ -68,9 +79,12 @@ impl Encoder {
         x264.set_color_range(color::Range::MPEG);
         x264.set_flags(codec::Flags::GLOBAL_HEADER);
         let (quantizer, level) = (format.quantizer, format.level().0);
-        let rate = match cap_kbps {
-            Some(cap) => format!("crf={quantizer}:qcomp=1:vbv-maxrate={cap}:vbv-bufsize={cap}"),
-            None => format!("qp={quantizer}"),
+        let rate = match motion {
+            Motion::Footage { cap_kbps: cap } => {
+                format!("crf={quantizer}:qcomp=1:vbv-maxrate={cap}:vbv-bufsize={cap}")
+            }
+            Motion::Slight => format!("qp={quantizer}"),
+            Motion::Still => format!("qp={quantizer}:subme=0"),
         };
         let x264 = x264.open_with(Dictionary::from_iter([
             ("preset", "superfast"),

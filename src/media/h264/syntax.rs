@@ -169,7 +169,7 @@ pub fn check_stream(stream: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::media::h264::{Encoder, Format};
+    use crate::media::h264::{Encoder, Format, Motion};
     use crate::units::Size;
 
     /// Mostly the small values that escaping is about, and a last byte that is not zero.
@@ -181,7 +181,7 @@ mod tests {
 
     fn parameter_sets(width: u32, height: u32) -> Vec<Vec<u8>> {
         let format = Format { size: Size { width, height }, quantizer: 23 };
-        units(Encoder::new(format, None).unwrap().header()).map(<[u8]>::to_vec).collect()
+        units(Encoder::new(format, Motion::Still).unwrap().header()).map(<[u8]>::to_vec).collect()
     }
 
     #[test]

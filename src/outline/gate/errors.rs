@@ -1,7 +1,7 @@
 //! What must be mended before a deck is made. A model's own answers are held to the same rules.
 
-use crate::outline::words::{count, pattern};
 use crate::outline::Slide;
+use crate::outline::words::{count, pattern};
 
 pub const LONGEST_SCRIPT: usize = 5000;
 const LONGEST_SLIDE: usize = 10_000;

@@ -174,7 +174,12 @@ impl Footage {
     fn create(path: &Path, size: Size) -> Result<Self> {
         let format = h264::Format { size, quantizer: 20 };
         let writer = mp4::Writer::create(path, format, 128, &[], &[])?;
-        Ok(Self { writer, encoder: h264::Encoder::new(format, None)?, yuv: Yuv::new(size), size })
+        Ok(Self {
+            writer,
+            encoder: h264::Encoder::new(format, h264::Motion::Slight)?,
+            yuv: Yuv::new(size),
+            size,
+        })
     }
 
     /// `None` repeats the last picture.
