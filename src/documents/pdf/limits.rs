@@ -39,6 +39,8 @@ pub fn after_opening(pdf: &Pdf) -> Result<(), Fault> {
             check_picture(&stream)?;
             continue;
         }
+        // A mask is drawn as a picture without having to say that it is one.
+        check_pixels(&stream)?;
         total.add(measure(&stream)?)?;
         // Forms and patterns draw as pages do.
         if stream.dict().contains_key(b"BBox") {
@@ -84,13 +86,18 @@ fn is_picture(stream: &Stream) -> bool {
         && name(b"Type").is_none_or(|name| name.as_str() == "XObject")
 }
 
-fn check_picture(picture: &Stream) -> Result<(), Fault> {
+fn check_pixels(picture: &Stream) -> Result<(), Fault> {
     let side = |keys: [&str; 2]| keys.iter().filter_map(|key| picture.dict().get::<u32>(key)).max();
     let [width, height] =
         [["Width", "W"], ["Height", "H"]].map(|keys| u64::from(side(keys).unwrap_or(0)));
     if width * height > PIXELS {
         return Err(refusal(format!("里面有一张图片超过了 {} 万像素的上限", PIXELS / 10_000)));
     }
+    Ok(())
+}
+
+fn check_picture(picture: &Stream) -> Result<(), Fault> {
+    check_pixels(picture)?;
     // Most are too short to pass the limit, and need not be unpacked twice.
     if unpacked::greatest_length(picture) > STREAM_BYTES {
         measure(picture).map(drop)
