@@ -28,13 +28,14 @@ pub fn map<J: Sync, T: Send, R>(
                 }
             });
         }
-        let (mut jobs, mut waiting) = (jobs.iter(), VecDeque::new());
+        let mut offers = jobs.iter().map(move |job| {
+            let (sender, receiver) = channel();
+            offer.send((job, sender)).expect("the queue outlives the scope");
+            receiver
+        });
+        let mut waiting: VecDeque<_> = offers.by_ref().take(WINDOW - 1).collect();
         let mut results = iter::from_fn(move || {
-            for job in jobs.by_ref().take(WINDOW - waiting.len()) {
-                let (sender, receiver) = channel();
-                offer.send((job, sender)).expect("the queue outlives the scope");
-                waiting.push_back(receiver);
-            }
+            waiting.extend(offers.next());
             Some(waiting.pop_front()?.recv().expect("a worker has panicked"))
         });
         let outcome = consume(&mut results);

@@ -13,13 +13,8 @@ use crate::source::Source;
 use crate::{picture, row, voice};
 
 const RUNS: usize = 3;
-const ADDED: [&str; 5] = [
-    "请大家把这一点记在笔记本上。",
-    "这一点在考试里经常会出现。",
-    "我们下一节课还会再讲到它。",
-    "请同学们课后再想一想原因。",
-    "有疑问的同学可以下课问我。",
-];
+/// For timings of about a second or less.
+const SHORT_RUNS: usize = 9;
 
 pub fn measure(desk: &Desk, source: &Source) -> Result<()> {
     let make = source.write(desk, 1)?;
@@ -127,24 +122,28 @@ fn after_the_video(desk: &Desk, source: &Source, make: &[&str], baseline: f64) -
     let (scripts, middle) = (desk.lesson("scripts.json"), source.scripts.len() / 2);
     let mut edited: Value = json::read(&scripts)?;
     let mut spoken = Vec::new();
-    let edit = Cost::of(ADDED.len(), |run| {
-        spoken.push(desk.say(&[ADDED[run].to_owned()])?);
-        edited["slides"][middle]["script"] = (source.scripts[middle].clone() + ADDED[run]).into();
+    let beyond = Cost::of(SHORT_RUNS, |run| {
+        let added = format!("请大家把第{}点记在笔记本上。", run + 1);
+        let alone = desk.say(std::slice::from_ref(&added))?;
+        spoken.push(alone);
+        // In the middle of the script, so that everything after it moves.
+        let script = &source.scripts[middle];
+        let (first, rest) = script.split_at(script.find('。').map_or(0, |at| at + '。'.len_utf8()));
+        edited["slides"][middle]["script"] = [first, &added, rest].concat().into();
         json::write(&scripts, &edited)?;
         let (cost, result) = desk.zhike(make)?;
         ensure!(result["redone"]["sentences"] == 1 && result["redone"]["slides"] == 1);
-        Ok(cost)
+        Ok(Cost { wall: cost.wall - alone.wall, ..cost })
     })?;
-    let spoken = Cost::median(spoken).wall;
-    let ours = format!("{:.2} s, less {spoken:.2} s to say it", edit.wall);
-    share("One sentence edited, wall", &ours, edit.wall - spoken, 3.0);
+    let ours = format!("{:.2} s beyond {:.2} s to say it", beyond.wall, Cost::median(spoken).wall);
+    share("One sentence edited, wall", &ours, beyond.wall, 3.0);
 
     for (work, arguments) in [
         ("Nothing changed, wall", make),
         ("status, wall", &["status"]),
         ("--help, wall", &["--help"]),
     ] {
-        let wall = Cost::of(9, |_| Ok(desk.run(&ZHIKE, arguments)?.0))?.wall;
+        let wall = Cost::of(SHORT_RUNS, |_| Ok(desk.run(&ZHIKE, arguments)?.0))?.wall;
         share(work, &format!("{wall:.3} s"), wall, 0.5);
     }
 

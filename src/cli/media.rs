@@ -22,6 +22,10 @@ pub fn say(arguments: &Say, json: bool) -> Result<Reply> {
         None => arguments.text.clone().unwrap_or_default(),
     };
     let (language, lexicon) = (script::language(&text), Lexicon::load(&config::lexicon_file())?);
+    let scratch = tempfile::tempdir()?;
+    let narrator = || Narrator::new(&settings.voice()?, language, Cache::new(scratch.path()));
+    let narrator = (!arguments.dry_run).then(narrator).transpose()?;
+    narrator.iter().for_each(Narrator::warm_up);
     let (mut scripts, mut lines, mut shown) = (Vec::new(), Vec::new(), String::new());
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
         let place = |error| Fault {
@@ -42,18 +46,16 @@ pub fn say(arguments: &Say, json: bool) -> Result<Reply> {
         return Err(Fault { file: arguments.file.clone(), ..fault }.into());
     }
     let mut reply = Reply::done(json!({ "lines": lines }), shown);
-    if arguments.dry_run {
-        return Ok(reply);
-    }
+    let Some(narrator) = narrator else { return Ok(reply) };
 
-    let scratch = tempfile::tempdir()?;
-    let narrator = Narrator::new(&settings.voice()?, language, Cache::new(scratch.path()))?;
     narrator.ready()?;
     let (progress, mut samples) = (Progress::start("正在配音", scripts.len() as u64), Vec::new());
-    narrator.narrate_all(&scripts.iter().collect::<Vec<&Script>>(), |_, narration| {
-        samples.extend(narration?.samples);
-        progress.advance(1);
-        Ok(())
+    narrator.narrate_all(&scripts.iter().collect::<Vec<&Script>>(), |narrations| {
+        for narration in narrations {
+            samples.extend(narration?.samples);
+            progress.advance(1);
+        }
+        anyhow::Ok(())
     })?;
     crate::media::level(&mut samples)?;
     let file =

@@ -154,8 +154,8 @@ fn work(job: &mut Job, until: Phase) -> Result<()> {
         return Ok(());
     }
 
-    if until == Phase::Video && recordings::files(job.lesson).is_empty() {
-        narrator.anticipate();
+    if until == Phase::Video && narrator.is_unused() && recordings::files(job.lesson).is_empty() {
+        narrator.warm_up();
     }
     let slides = match start {
         Start::Deck(slides) => *slides,

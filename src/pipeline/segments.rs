@@ -54,14 +54,15 @@ pub fn make(job: &mut Job, film: &Film) -> Result<()> {
     };
     maker.save_state()?;
     // Speech comes first, so that a service that is down is found before any long work.
-    film.narrator.narrate_all(&scripts.iter().collect::<Vec<_>>(), |nth, narration| {
-        maker.slide(synthesised[nth], &scripts[nth], narration)
+    film.narrator.narrate_all(&scripts.iter().collect::<Vec<_>>(), |narrations| {
+        synthesised.iter().zip(&scripts).try_for_each(|(index, script)| {
+            maker.slide(*index, script, || narrations.next().expect("one for each script"))
+        })
     })?;
     for index in recorded {
         let (script, file) = (read(&index)?, film.scenes[index].recording.as_ref());
-        let narration =
-            voice::from_recording(file.expect("only recorded slides are here"), &script);
-        maker.slide(index, &script, narration)?;
+        let file = file.expect("only recorded slides are here");
+        maker.slide(index, &script, || voice::from_recording(file, &script))?;
     }
     job.redone.sentences = film.narrator.spoken();
     Ok(())
@@ -84,12 +85,14 @@ struct Maker<'a, 'job> {
 }
 
 impl Maker<'_, '_> {
-    fn slide(&mut self, index: usize, script: &Script, narration: Result<Narration>) -> Result<()> {
+    fn slide(
+        &mut self,
+        index: usize,
+        script: &Script,
+        speak: impl FnOnce() -> Result<Narration>,
+    ) -> Result<()> {
         let scene = &self.film.scenes[index];
-        narration
-            .and_then(|narration| {
-                contain(|| self.camera.take(index, script, &narration, &mut self.job.redone))
-            })
+        contain(|| self.camera.take(index, script, speak, &mut self.job.redone))
             .map_err(|error| Fault::of(&error).slide(scene.page.number))?;
         self.checkpoints[index].1 = Checkpoint { tts: true, video: true };
         self.done += weight(scene);

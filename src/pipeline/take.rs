@@ -9,14 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Redone;
 use super::plan::{EXTENT, Film, PICTURE, SOUND, SPOKEN, Scene};
+use crate::canvas::{self, Stage};
 use crate::deck::Clip;
 use crate::error::{Result, Warning, contain};
+use crate::media;
+use crate::presenter::Performance;
 use crate::script::{self, Cue, Script};
 use crate::store::Cache;
 use crate::units::{Frames, Samples};
-use crate::video::{self, Playing, Segment, Shot};
+use crate::video::{self, Opening, Playing, Shot};
 use crate::voice::Narration;
-use crate::{canvas, media};
 
 /// When a slide's words are said, from the slide's start.
 #[derive(Serialize, Deserialize)]
@@ -41,114 +43,128 @@ pub struct Camera<'a> {
     last: Option<(usize, RgbaImage)>,
 }
 
-/// What happens during a slide.
-struct Action<'a> {
-    narration: &'a Narration,
-    length: Frames,
-    cues: &'a [Cue],
-    steps: &'a [Samples],
-    clips: &'a [Playing],
-}
-
 impl<'a> Camera<'a> {
     pub fn new(film: &'a Film<'a>, cache: Cache) -> Self {
         Self { film, cache, last: None }
     }
 
-    /// Makes whatever the cache lacks of the scene at `index`.
+    /// Makes whatever the cache lacks of the scene at `index`. After an edit a teacher is waiting
+    /// for just this slide, so its opening is encoded before `speak` is waited for, and its sound
+    /// beside the rest of its picture.
     pub fn take(
         &mut self,
         index: usize,
         script: &Script,
-        narration: &Narration,
+        speak: impl FnOnce() -> Result<Narration>,
         redone: &mut Redone,
     ) -> Result<()> {
         let (film, cache) = (self.film, self.cache.clone());
-        let scene = &film.scenes[index];
-        let spoken = Spoken::of(script, &narration.words)?;
-        if cache.get(SPOKEN, &scene.speech).is_none() {
-            cache.put_json(SPOKEN, &scene.speech, &spoken)?;
-        }
-
-        let clips = scene.page.clips.iter().map(|clip| {
-            let step = if film.reveal { clip.step } else { 0 };
-            Ok((Clip { step, ..clip.clone() }, film.deck.clip(clip)?))
-        });
-        // With room for its padding, so that megabytes of sound are not moved again.
-        let room = video::padded(Samples(narration.samples.len() as u64)).samples();
-        let mut samples = Vec::with_capacity(room.0 as usize);
-        samples.extend_from_slice(&narration.samples);
-        let (clips, warnings) = video::schedule_clips(&mut samples, clips.collect::<Result<_>>()?);
-        let length = video::padded(Samples(samples.len() as u64));
-        let steps = match film.reveal {
-            true => script::place_steps(script, &scene.page.steps, &narration.words),
-            false => Vec::new(),
-        };
-        let action = Action { narration, length, cues: &spoken.cues, steps: &steps, clips: &clips };
-
-        // After an edit, a teacher is waiting for just this slide.
-        let (sound, picture) = thread::scope(|scope| {
-            let encode = || contain(|| video::encode_sound(samples, &film.preset));
-            let sound = cache.get(SOUND, &scene.sound).is_none().then(|| scope.spawn(encode));
-            let missing = cache.get(PICTURE, &scene.picture).is_none();
-            let picture = missing.then(|| self.picture(index, &action));
-            (sound.map(|sound| sound.join().expect("its panics are contained")), picture)
-        });
-        if let Some(sound) = sound {
-            cache.put(SOUND, &scene.sound, &sound?.to_bytes())?;
-            redone.sounds += 1;
-        }
-        cache.put_json(EXTENT, &scene.sound, &Extent { length, warnings })?;
-        if let Some(picture) = picture {
-            cache.put(PICTURE, &scene.picture, &picture?.to_bytes())?;
-            redone.slides += 1;
-        }
-        Ok(())
-    }
-
-    fn picture(&mut self, index: usize, action: &Action) -> Result<Segment> {
-        let (film, scene) = (self.film, &self.film.scenes[index]);
-        let mut performance = match (&film.presenter, scene.stage.presenter) {
-            (Some(presenter), Some(place)) if scene.presented => Some(match &scene.recording {
-                Some(file) if media::probe(file)?.video.is_some() => {
-                    presenter.replay(file, place.size(), film.shape)?
-                }
-                _ => presenter.perform(action.narration, place.size(), film.shape)?,
-            }),
-            _ => None,
-        };
-        let draw = |scene: &Scene, clicks| {
-            let drawing = film.deck.draw(scene.page, film.view(clicks), scene.stage.slide.size());
-            drawing.map(|drawing| drawing.image)
-        };
-        let before =
-            index.checked_sub(1).filter(|_| film.reveal).map(|before| &film.scenes[before]);
-        let faded = match (before, self.last.take()) {
-            (Some(_), Some((last, picture))) if last + 1 == index => Some(picture),
-            (Some(before), _) => Some(draw(before, before.page.steps.len())?),
-            (None, _) => None,
-        };
+        let (scene, preset) = (&film.scenes[index], &film.preset);
+        let unfilmed = cache.get(PICTURE, &scene.picture).is_none();
+        let before = if unfilmed { self.before(index)? } else { None };
         let last = RefCell::new(None);
         let pictures = |clicks| {
-            let picture = draw(scene, clicks)?;
-            if film.reveal && clicks == action.steps.len() {
+            let picture = self.draw(scene, clicks)?;
+            if film.reveal && clicks == scene.page.steps.len() {
                 last.replace(Some((index, picture.clone())));
             }
             Ok(picture)
         };
-        let shot = Shot {
-            length: action.length,
-            cues: action.cues,
-            steps: action.steps,
-            pictures: &pictures,
-            fade_from: faded.as_ref().zip(before.map(|before| &before.stage)),
-            clips: action.clips,
-            presenter: performance.as_mut(),
+        let untimed = || Shot {
+            fade_from: before.as_ref().map(|(picture, stage)| (picture, *stage)),
             label: scene.labelled,
+            ..Shot::still(Frames(0), &pictures)
         };
-        let segment = video::encode_picture(shot, &scene.stage, &film.preset)?;
+        let still = unfilmed && !scene.presented && scene.page.clips.is_empty();
+        let opening = still.then(|| Opening::new(untimed(), &scene.stage, preset)).transpose()?;
+
+        let narration = speak()?;
+        let spoken = Spoken::of(script, &narration.words)?;
+        if cache.get(SPOKEN, &scene.speech).is_none() {
+            cache.put_json(SPOKEN, &scene.speech, &spoken)?;
+        }
+        let (samples, clips, extent) = self.soundtrack(scene, &narration)?;
+        let steps = match film.reveal {
+            true => script::place_steps(script, &scene.page.steps, &narration.words),
+            false => Vec::new(),
+        };
+        let picture = || {
+            let mut performance = self.performance(scene, &narration)?;
+            let (length, cues, presenter) = (extent.length, &spoken.cues, performance.as_mut());
+            let shot = Shot { length, cues, steps: &steps, clips: &clips, presenter, ..untimed() };
+            match opening {
+                Some(opening) => opening.finish(shot),
+                None => video::encode_picture(shot, &scene.stage, preset),
+            }
+        };
+        let (sound, picture) = thread::scope(|scope| {
+            let sound = || contain(|| video::encode_sound(samples, preset));
+            let sound = cache.get(SOUND, &scene.sound).is_none().then(|| scope.spawn(sound));
+            let picture = unfilmed.then(picture);
+            (sound.map(|sound| sound.join().expect("its panics are contained")), picture)
+        });
+
+        if let Some(sound) = sound {
+            cache.put(SOUND, &scene.sound, &sound?.to_bytes())?;
+            redone.sounds += 1;
+        }
+        cache.put_json(EXTENT, &scene.sound, &extent)?;
+        if let Some(picture) = picture {
+            cache.put(PICTURE, &scene.picture, &picture?.to_bytes())?;
+            redone.slides += 1;
+        }
         self.last = last.into_inner();
-        Ok(segment)
+        Ok(())
+    }
+
+    fn draw(&self, scene: &Scene, clicks: usize) -> Result<RgbaImage> {
+        let view = self.film.view(clicks);
+        Ok(self.film.deck.draw(scene.page, view, scene.stage.slide.size())?.image)
+    }
+
+    /// What the scene fades from.
+    fn before(&mut self, index: usize) -> Result<Option<(RgbaImage, &'a Stage)>> {
+        let Some(index) = index.checked_sub(1).filter(|_| self.film.reveal) else {
+            return Ok(None);
+        };
+        let scene = &self.film.scenes[index];
+        let picture = match self.last.take() {
+            Some((last, picture)) if last == index => picture,
+            _ => self.draw(scene, scene.page.steps.len())?,
+        };
+        Ok(Some((picture, &scene.stage)))
+    }
+
+    /// The narration, then the sound of the slide's videos.
+    fn soundtrack(
+        &self,
+        scene: &Scene,
+        narration: &Narration,
+    ) -> Result<(Vec<f32>, Vec<Playing>, Extent)> {
+        let clips = scene.page.clips.iter().map(|clip| {
+            let step = if self.film.reveal { clip.step } else { 0 };
+            Ok((Clip { step, ..clip.clone() }, self.film.deck.clip(clip)?))
+        });
+        let padded = |samples: &[f32]| video::padded(Samples(samples.len() as u64));
+        // With room for its padding, so that megabytes of sound are not moved again.
+        let mut samples = Vec::with_capacity(padded(&narration.samples).samples().0 as usize);
+        samples.extend_from_slice(&narration.samples);
+        let (clips, warnings) = video::schedule_clips(&mut samples, clips.collect::<Result<_>>()?);
+        let extent = Extent { length: padded(&samples), warnings };
+        Ok((samples, clips, extent))
+    }
+
+    fn performance(&self, scene: &Scene, narration: &Narration) -> Result<Option<Performance>> {
+        let presenter = self.film.presenter.as_ref().filter(|_| scene.presented);
+        let Some((presenter, place)) = presenter.zip(scene.stage.presenter) else {
+            return Ok(None);
+        };
+        Ok(Some(match &scene.recording {
+            Some(file) if media::probe(file)?.video.is_some() => {
+                presenter.replay(file, place.size(), self.film.shape)?
+            }
+            _ => presenter.perform(narration, place.size(), self.film.shape)?,
+        }))
     }
 }
 

@@ -111,6 +111,13 @@ impl<'a> Composer<'a> {
         Ok(!changes.is_empty())
     }
 
+    /// Takes on the cues and steps of `shot`, unless they would have shown in the frames so far.
+    pub(super) fn retime(&mut self, shot: &Shot<'a>) -> bool {
+        self.cues = shot.cues;
+        let missed = |cue: &Cue| self.band.is_some() && cue.span.start.nearest_frame() < self.frame;
+        self.scenery.schedule(shot) == 0 && !self.cues.first().is_some_and(missed)
+    }
+
     /// The latest frame.
     pub fn picture(&self) -> &RgbaImage {
         &self.picture

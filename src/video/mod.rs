@@ -24,7 +24,7 @@ pub use captions::{srt, vtt};
 pub use clips::{Playing, schedule_clips};
 pub use compose::{Composer, Shot};
 pub use join::{Chapter, Film, join};
-pub use picture::{Psnr, Segment, encode_picture, luma_psnr};
+pub use picture::{Opening, Psnr, Segment, encode_picture, luma_psnr};
 pub use preset::{Limits, Preset};
 pub use report::{Measure, Report};
 pub use sound::{Sound, encode_sound, padded};

@@ -41,32 +41,83 @@ impl Segment {
 }
 
 pub fn encode_picture(shot: Shot<'_>, stage: &Stage, preset: &Preset) -> Result<Segment> {
-    ensure!(stage.frame == preset.size(), "画面布局与预设的尺寸不一致");
     let length = shot.length;
-    let still = shot.presenter.is_none() && shot.clips.is_empty();
-    let usual = if still { Motion::Still } else { Motion::Slight };
-    let mut composer = Composer::new(shot, stage)?;
-    let mut encoder = h264::Encoder::new(preset.format(), usual)?;
-    let mut packets = Packets::default();
-    packets.push(encoder.header());
-    let mut capped = false;
-    for frame in 0..length.0 {
-        let changed = composer.advance()?;
-        // Only footage can outgrow a bit rate. A cap on a still slide would blur it for nothing.
-        let switch = frame % BLOCK.0 == 0 && composer.shows_footage() != capped;
-        if switch {
-            capped = !capped;
-            let footage = Motion::Footage { cap_kbps: preset.footage_kbps() };
-            encoder = h264::Encoder::new(preset.format(), if capped { footage } else { usual })?;
-        }
-        // A fade that was coded as differences would leave a faint ghost of the slide before.
-        let key = switch || frame % KEY_INTERVAL == 0 || Frames(frame) == composer.settled();
-        packets.push(&match key || changed {
-            true => encoder.encode(&mut composer.yuv, key)?,
-            false => encoder.repeat(),
-        });
+    let mut reel = Reel::new(shot, stage, preset)?;
+    reel.roll_to(length)?;
+    Ok(reel.segment)
+}
+
+/// The fade with which a still shot opens. It is half of the work, and as a rule it is over before
+/// the first word, so it can be encoded while the speech is still being made.
+pub struct Opening<'a> {
+    reel: Reel<'a>,
+    stage: &'a Stage,
+}
+
+impl<'a> Opening<'a> {
+    /// `untimed` has no cues, steps, clips or presenter.
+    pub fn new(untimed: Shot<'a>, stage: &'a Stage, preset: &'a Preset) -> Result<Self> {
+        let mut reel = Reel::new(untimed, stage, preset)?;
+        reel.roll_to(reel.composer.settled() + Frames(1))?;
+        Ok(Self { reel, stage })
     }
-    Ok(Segment(packets))
+
+    /// What [`encode_picture`] gives for `shot`, which is the same one with its cues and steps.
+    pub fn finish(self, shot: Shot<'a>) -> Result<Segment> {
+        let Self { mut reel, stage } = self;
+        if !reel.composer.retime(&shot) {
+            let preset = reel.preset;
+            drop(reel);
+            return encode_picture(shot, stage, preset);
+        }
+        reel.roll_to(shot.length)?;
+        Ok(reel.segment)
+    }
+}
+
+/// A segment in the making.
+struct Reel<'a> {
+    composer: Composer<'a>,
+    preset: &'a Preset,
+    encoder: h264::Encoder,
+    usual: Motion,
+    capped: bool,
+    segment: Segment,
+}
+
+impl<'a> Reel<'a> {
+    fn new(shot: Shot<'a>, stage: &Stage, preset: &'a Preset) -> Result<Self> {
+        ensure!(stage.frame == preset.size(), "画面布局与预设的尺寸不一致");
+        let still = shot.presenter.is_none() && shot.clips.is_empty();
+        let usual = if still { Motion::Still } else { Motion::Slight };
+        let composer = Composer::new(shot, stage)?;
+        let (encoder, mut packets) =
+            (h264::Encoder::new(preset.format(), usual)?, Packets::default());
+        packets.push(encoder.header());
+        Ok(Self { composer, preset, encoder, usual, capped: false, segment: Segment(packets) })
+    }
+
+    fn roll_to(&mut self, length: Frames) -> Result<()> {
+        for frame in self.segment.length().0..length.0 {
+            let changed = self.composer.advance()?;
+            // Only footage can outgrow a bit rate. A cap on a still slide would blur it for nothing.
+            let switch = frame % BLOCK.0 == 0 && self.composer.shows_footage() != self.capped;
+            if switch {
+                self.capped = !self.capped;
+                let footage = Motion::Footage { cap_kbps: self.preset.footage_kbps() };
+                let motion = if self.capped { footage } else { self.usual };
+                self.encoder = h264::Encoder::new(self.preset.format(), motion)?;
+            }
+            // A fade that was coded as differences would leave a faint ghost of the slide before.
+            let key =
+                switch || frame % KEY_INTERVAL == 0 || Frames(frame) == self.composer.settled();
+            self.segment.0.push(&match key || changed {
+                true => self.encoder.encode(&mut self.composer.yuv, key)?,
+                false => self.encoder.repeat(),
+            });
+        }
+        Ok(())
+    }
 }
 
 /// Peak signal-to-noise ratios in decibels.

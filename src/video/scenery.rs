@@ -35,18 +35,16 @@ struct Fade {
 
 impl<'a> Scenery<'a> {
     pub fn new(shot: &Shot<'a>, stage: &Stage) -> Result<Self> {
-        // However late a step is placed, the shot ends on the finished slide.
-        let latest = shot.length - BLOCK;
         let mut scenery = Self {
             picture: RgbaImage::default(),
             step: 0,
             pictures: shot.pictures,
-            moments: shot.steps.iter().map(|step| step.nearest_frame().min(latest)).collect(),
+            moments: Vec::new(),
             place: stage.slide,
             fade: None,
             settled: Frames(0),
         };
-        scenery.step = scenery.due(Frames(0));
+        scenery.step = scenery.schedule(shot);
         scenery.picture = poster(&scenery.draw()?, stage);
         if let Some((slide, earlier)) = shot.fade_from.filter(|(_, old)| old.frame == stage.frame) {
             let first = std::mem::replace(&mut scenery.picture, poster(slide, earlier));
@@ -55,6 +53,14 @@ impl<'a> Scenery<'a> {
                 Frames(scenery.fade.as_ref().map_or(0, |fade| fade.length - 1).into());
         }
         Ok(scenery)
+    }
+
+    /// Takes on the shot's steps, and says how many of them its first frame shows.
+    pub fn schedule(&mut self, shot: &Shot) -> usize {
+        // However late a step is placed, the shot ends on the finished slide.
+        let latest = shot.length - BLOCK;
+        self.moments = shot.steps.iter().map(|step| step.nearest_frame().min(latest)).collect();
+        self.due(Frames(0))
     }
 
     /// Moves on to `frame`, and gives the part that changed. A step waits for a running fade.

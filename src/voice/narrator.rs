@@ -75,11 +75,14 @@ impl Narrator {
         self.engine.ready()
     }
 
-    /// For a lesson in which nothing has been spoken yet, loads the model while other work goes on.
-    pub fn anticipate(&self) {
-        if !self.cache.folder(CACHE_KIND).exists() {
-            self.engine.warm_up();
-        }
+    /// Starts loading the model, so that other work goes on meanwhile.
+    pub fn warm_up(&self) {
+        self.engine.warm_up();
+    }
+
+    /// Whether no run has spoken anything into the cache.
+    pub fn is_unused(&self) -> bool {
+        !self.cache.folder(CACHE_KIND).exists()
     }
 
     /// The sentences that were really synthesised, not found in the cache.
@@ -88,33 +91,30 @@ impl Narrator {
     }
 
     pub fn narrate(&self, script: &Script) -> Result<Narration> {
-        let mut narration = Narration::default();
-        self.narrate_all(&[script], |_, result| result.map(|result| narration = result))?;
-        Ok(narration)
+        self.narrate_all(&[script], |narrations| narrations.next().expect("one for each script"))
     }
 
-    /// Calls `each` with every script's index and speech, in order, while later sentences are
-    /// being spoken. Stops when `each` fails.
-    pub fn narrate_all(
+    /// Gives `consume` the scripts' speech in order, as far as the first failure, while later
+    /// sentences are being spoken.
+    pub fn narrate_all<R>(
         &self,
         scripts: &[&Script],
-        mut each: impl FnMut(usize, Result<Narration>) -> Result<()>,
-    ) -> Result<()> {
+        consume: impl FnOnce(&mut dyn Iterator<Item = Result<Narration>>) -> R,
+    ) -> R {
         let sentences: Vec<_> = scripts.iter().flat_map(|script| script.sentences()).collect();
         // Sentences wait in the cache, not in memory.
         let speak = |sentence: &&Sentence| contain(|| self.speak(sentence).map(drop));
         ahead::map(&sentences, self.engine.workers(), speak, |spoken| {
-            for (index, script) in scripts.iter().enumerate() {
-                let mut own = script.sentences().zip(&mut *spoken);
-                let clips = own
-                    .by_ref()
-                    .map(|(sentence, spoken)| spoken.and_then(|()| self.clip(sentence)));
-                let join =
-                    |clips| Narration::join(script, clips, self.speed, self.engine.is_exact());
-                each(index, clips.collect::<Result<_>>().map(join))?;
-                own.for_each(drop);
-            }
-            Ok(())
+            let mut failed = false;
+            consume(&mut scripts.iter().map_while(|script| {
+                (!failed).then(|| {
+                    let own = script.sentences().zip(&mut *spoken);
+                    let clips =
+                        own.map(|(sentence, spoken)| spoken.and_then(|()| self.clip(sentence)));
+                    let clips = clips.collect::<Result<_>>().inspect_err(|_| failed = true)?;
+                    Ok(Narration::join(script, clips, self.speed, self.engine.is_exact()))
+                })
+            }))
         })
     }
 

@@ -205,3 +205,20 @@ fn the_presenter_is_laid_over_the_slide_in_step_with_its_frames() {
     }
     assert_eq!(dark(&hidden), None);
 }
+
+#[test]
+fn an_opening_encoded_before_the_speech_changes_no_byte() {
+    let (preset, mut random) = (small(), fastrand::Rng::with_seed(1));
+    let stage = stage(&preset);
+    let pictures = |step| Ok(slide(preset.size(), WHITE, 1 + step));
+    let before = slide(preset.size(), GREEN, 6);
+    for _ in 0..40 {
+        let fade_from = random.bool().then_some((&before, &stage));
+        let untimed = || Shot { fade_from, ..Shot::still(Frames(0), &pictures) };
+        let cues = [cue(random.u64(..12) * 40..900, "同学们好")];
+        let steps = [Frames(random.u64(..9)).samples(), Frames(12).samples()];
+        let shot = || Shot { length: Frames(32), cues: &cues, steps: &steps, ..untimed() };
+        let early = video::Opening::new(untimed(), &stage, &preset).unwrap().finish(shot());
+        assert!(early.unwrap() == video::encode_picture(shot(), &stage, &preset).unwrap());
+    }
+}

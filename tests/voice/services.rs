@@ -47,18 +47,16 @@ fn a_service_that_keeps_failing_fails_its_slide_and_the_rest_is_kept() {
         let (double, folder) = (Speech::start(), folder());
         let narrator = narrator(&settings(Tts::Openai, &double), &folder);
         double.spoil("触电", flaw, usize::MAX);
-        let mut faults = Vec::new();
-        let each = |index, result: Result<_>| {
-            let fault = result.err().map(|error| Fault::of(&error));
-            faults.extend(fault.map(|fault| (index, fault.code, fault.exit)));
-            Ok(())
+        let narrate = || -> Vec<_> {
+            let fault = |error| Fault::of(&error);
+            let outcome = |result: Result<_>| result.err().map(fault).map(|f| (f.code, f.exit));
+            narrator.narrate_all(&scripts.each_ref(), |all| all.map(outcome).collect())
         };
-        narrator.narrate_all(&scripts.each_ref(), each).unwrap();
-        assert_eq!(faults, [(1, code, Exit::Service)], "{flaw:?}");
+        assert_eq!(narrate(), [None, Some((code, Exit::Service))], "{flaw:?}");
 
         double.mend();
         let before = double.requests().len();
-        narrator.narrate_all(&scripts.each_ref(), |_, result| result.map(drop)).unwrap();
+        assert_eq!(narrate(), scripts.each_ref().map(|_| None));
         assert_eq!(double.sentences()[before..], [SENTENCE]);
     }
 }
@@ -117,13 +115,10 @@ fn requests_overlap_and_slides_still_come_in_order() {
     let options = Options { latency: Duration::from_millis(400), ..Default::default() };
     let (double, folder) = (Speech::with(options), folder());
     let scripts: Vec<_> = (1..=8).map(|count| read(&"好".repeat(count))).collect();
-    let mut lengths = Vec::new();
-    let each = |index, result: Result<voice::Narration>| {
-        assert_eq!(index, lengths.len());
-        result.map(|narration| lengths.push(narration.samples.len()))
-    };
     let narrator = narrator(&settings(Tts::Openai, &double), &folder);
-    narrator.narrate_all(&scripts.iter().collect::<Vec<_>>(), each).unwrap();
+    let lengths: Vec<_> = narrator.narrate_all(&scripts.iter().collect::<Vec<_>>(), |narrations| {
+        narrations.map(|narration| narration.unwrap().samples.len()).collect()
+    });
     assert!(lengths.len() == 8 && lengths.is_sorted());
     assert!(double.busiest() >= 3);
 }

@@ -8,6 +8,7 @@ mod onnx;
 mod vocoder;
 
 use std::ops::Range;
+use std::sync::Once;
 
 use self::file::MODEL;
 pub use self::file::{ModelState, model_state};
@@ -109,9 +110,10 @@ impl Engine for Kokoro {
     }
 
     fn warm_up(&self) {
+        static BEGUN: Once = Once::new();
         if matches!(model_state(), ModelState::Present(_)) {
             // The first sentence meets any failure again, and reports it.
-            std::thread::spawn(|| file::network().is_ok());
+            BEGUN.call_once(|| drop(std::thread::spawn(|| file::network().is_ok())));
         }
     }
 
