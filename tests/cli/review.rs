@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 
 use serde_json::{Value, json};
+use zhike::script::Language;
+use zhike::store::Lesson;
 
 use crate::browser::{Browser, Running, client};
 use crate::desk::{Desk, TOPIC};
@@ -105,4 +107,14 @@ fn only_this_page_reaches_only_this_lesson() {
         record["done"][2]["summary"]["files"]["srt"] = "../../大纲.json".into()
     });
     assert_eq!(status(get("files/srt")), 404);
+}
+
+#[test]
+fn a_sentence_is_heard_in_the_voice_that_the_presenter_will_have() {
+    let desk = Desk::new();
+    let options = ["--tts", "local", "--avatar", "song", "--until", "outline"];
+    desk.run(&[&["pro", TOPIC, "--outline", "大纲.json"], &options[..]].concat()).ok();
+    let lesson = Lesson::new(&desk.path("zhike_output"), TOPIC);
+    let voice = zhike::pipeline::voice(&lesson, &Default::default(), Language::Chinese).unwrap();
+    assert_eq!(voice.voice.as_deref(), Some("zm_yunyang"));
 }
