@@ -101,20 +101,17 @@ impl<'a> Film<'a> {
         let performer = film.presenter.as_ref().map(Presenter::identity);
         let opens_film = settings.opening.is_none() && film.preset.title_seconds == 0;
         for ((page, text), stage) in pages.iter().zip(scripts).zip(stages) {
-            let recording = recordings.get(&page.number);
             // Keyed on how the script is read, so a new lexicon entry redoes only the slides that use it.
             let written = Key::of(&(&readings, text));
             let read = match job.cache.get_json::<Key>(READING, &written) {
                 Some(read) => read,
                 None => {
-                    if recording.is_none() && !text.is_empty() {
-                        film.narrator.warm_up();
-                    }
                     let read = Key::of(&film.read(page.number, text)?);
                     job.cache.put_json(READING, &written, &read)?;
                     read
                 }
             };
+            let recording = recordings.get(&page.number);
             let speech =
                 Key::of(&(script::EDITION, read, recording.map_or(&voice, |(_, content)| content)));
             let has_sound = page.clips.iter().any(|clip| !clip.looping);
