@@ -28,7 +28,6 @@ mod stamp;
 mod status;
 mod take;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -40,7 +39,6 @@ pub use report::{Outcome, Redone, Summary};
 pub use status::{Status, last_made, lessons, status};
 
 use crate::config::{Layer, Settings, VoiceSettings};
-use crate::deck::Page;
 use crate::error::Result;
 use crate::outline::Outline;
 use crate::script::Language;
@@ -140,7 +138,14 @@ enum Start {
 }
 
 fn work(job: &mut Job, until: Phase) -> Result<()> {
-    let narrator = preflight::preflight(job)?;
+    let (lesson, narrator) = (job.lesson, preflight::preflight(job)?);
+    // The model loads beside other work as soon as something is likely to be spoken.
+    let warm_up = |likely: bool| {
+        if likely && until == Phase::Video && recordings::files(lesson).is_empty() {
+            narrator.warm_up();
+        }
+    };
+    warm_up(job.record.done.iter().any(|stamp| stamp.saw_other(lesson, &lesson.scripts())));
     job.record.done.clear();
     if !job.lesson.record().exists() {
         // From here on, `--resume` knows what was asked.
@@ -156,10 +161,7 @@ fn work(job: &mut Job, until: Phase) -> Result<()> {
         return Ok(());
     }
 
-    // The model loads beside other work as soon as something is sure to be spoken.
-    if until == Phase::Video && narrator.is_unused() && recordings::files(job.lesson).is_empty() {
-        narrator.warm_up();
-    }
+    warm_up(narrator.is_unused());
     let slides = match start {
         Start::Deck(slides) => *slides,
         Start::Outline(outline) => {
@@ -169,19 +171,11 @@ fn work(job: &mut Job, until: Phase) -> Result<()> {
     };
     frames::draw(job, &slides.deck)?;
     let recordings = recordings::settle(job, &slides)?;
-    let known: HashSet<_> =
-        job.record.slides.iter().map(|slide| slide.words().to_owned()).collect();
     let scripts = scripts::settle(job, &slides, &recordings)?;
     if job.finish(Phase::Slides, until)? {
         return Ok(());
     }
 
-    let reworded = |(page, text): (&Page, &String)| {
-        !text.is_empty() && !known.contains(text) && !recordings.contains_key(&page.number)
-    };
-    if slides.deck.pages().iter().zip(&scripts).any(reworded) {
-        narrator.warm_up();
-    }
     let film = plan::Film::new(job, &slides, &scripts, &recordings)?;
     segments::make(job, &film)?;
     deliver::deliver(job, &film)?;

@@ -80,13 +80,6 @@ pub struct KnownSlide {
     pub reread: bool,
 }
 
-impl KnownSlide {
-    /// What is said on it.
-    pub fn words(&self) -> &str {
-        self.edited.as_ref().unwrap_or(&self.script)
-    }
-}
-
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     pub name: String,

@@ -28,6 +28,11 @@ impl Stamp {
         self.request == *request
             && self.files.iter().all(|(name, key)| content(&locate(lesson, name)) == *key)
     }
+
+    /// Whether `path` is one of its files, and has changed.
+    pub fn saw_other(&self, lesson: &Lesson, path: &Path) -> bool {
+        self.files.get(&stored_name(lesson, path)).is_some_and(|key| *key != content(path))
+    }
 }
 
 /// A path as a lesson stores it: with `/` inside the lesson, whatever the system.

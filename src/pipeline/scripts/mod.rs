@@ -55,7 +55,7 @@ pub(super) fn settle(
         if let Some(base) = known.get(id) {
             reconcile(job, slide, base, &slides.file)?;
         }
-        let script = slide.words().to_owned();
+        let script = slide.edited.clone().unwrap_or_else(|| slide.script.clone());
         if script.chars().count() > SCRIPT_LIMIT {
             let fault =
                 Fault::input("script_too_long", format!("讲稿超过了 {SCRIPT_LIMIT} 字的上限"));

@@ -18,6 +18,8 @@ pub const MODEL: Published = Published {
 /// Ours, and the one that a browser gives the file.
 const NAMES: [&str; 2] = ["kokoro-v1.0.onnx", "model.onnx"];
 
+static LOADING: Mutex<()> = Mutex::new(());
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ModelState {
     Present(PathBuf),
@@ -44,7 +46,13 @@ pub fn model_state() -> ModelState {
     }
 }
 
-pub fn fetch() -> Result<PathBuf> {
+/// Also waits for a loading that has begun: it takes two cores, and speaking then leaves one free.
+pub fn ready() -> Result<()> {
+    let _loaded = LOADING.lock();
+    fetch().map(drop)
+}
+
+fn fetch() -> Result<PathBuf> {
     match model_state() {
         ModelState::Present(path) => Ok(path),
         ModelState::Missing(path) => MODEL.download(&hubs(), &path).map(|()| path),
@@ -53,7 +61,6 @@ pub fn fetch() -> Result<PathBuf> {
 
 pub fn network() -> Result<&'static Network> {
     static NETWORK: OnceLock<Network> = OnceLock::new();
-    static LOADING: Mutex<()> = Mutex::new(());
     let _alone = LOADING.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(network) = NETWORK.get() {
         return Ok(network);

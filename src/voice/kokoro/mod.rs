@@ -106,7 +106,7 @@ impl Engine for Kokoro {
     }
 
     fn ready(&self) -> Result<()> {
-        file::fetch().map(drop)
+        file::ready()
     }
 
     fn warm_up(&self) {
