@@ -2,9 +2,9 @@
 //!
 //! The modules stand in dependency order: none imports one that is declared after it.
 
-pub mod error;
-
 pub mod units;
+
+pub mod error;
 
 pub mod label;
 
