@@ -2,7 +2,7 @@
  * It needs Linux on a processor with cpuid_fault among its flags.
  *
  *     cc -O2 -shared -fPIC -o /tmp/without-avx512.so scripts/without-avx512.c
- *     LD_PRELOAD=/tmp/without-avx512.so cargo bench --bench voice -- speed
+ *     LD_PRELOAD=/tmp/without-avx512.so scripts/bench.sh --voice-only 1 DOCUMENT
  */
 #define _GNU_SOURCE
 #include <asm/prctl.h>
